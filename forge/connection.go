@@ -1,0 +1,140 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	requestTimeout = 30 * time.Second
+	maxReplyBytes  = 32 << 20
+)
+
+// Connection is the way to one server that the user trusts.
+type Connection struct {
+	server    Server
+	provider  Provider
+	site      Site
+	transport http.RoundTripper
+	slots     *slots
+	meter     *meter
+	login     loginCache
+}
+
+// Server returns the server that the connection leads to.
+func (c *Connection) Server() Server { return c.server }
+
+// APIRoot returns the URL under which the server's API lives, with no final
+// slash. It may have to run the credential command.
+func (c *Connection) APIRoot(ctx context.Context) (string, error) {
+	credential, err := c.credential(ctx)
+	return credential.APIRoot, err
+}
+
+// HTTPClient returns a client for the server's API. It adds the token, waits
+// for a slot, and allows a request 30 seconds and 32 MiB. A slot is held until
+// the reply's body is closed. It never retries, and goes to no other host.
+//
+// A status from 400 up, or an HTML page, comes back as an error that wraps an
+// [*Error]; see [AsError].
+func (c *Connection) HTTPClient() *http.Client {
+	return &http.Client{Transport: transportFunc(c.roundTrip)}
+}
+
+// RateLimited pauses the server and returns the error to report. It is for a
+// limit that only the body of a successful reply reveals.
+func (c *Connection) RateLimited(header http.Header) error {
+	return rateLimitError(c.server.Host(), c.meter.limited(header))
+}
+
+type transportFunc func(*http.Request) (*http.Response, error)
+
+func (f transportFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+func (c *Connection) roundTrip(req *http.Request) (*http.Response, error) {
+	if err := c.meter.paused(c.server.Host()); err != nil {
+		return nil, err
+	}
+	credential, err := c.credential(req.Context())
+	if err != nil {
+		return nil, err
+	}
+	if !sameOrigin(req.URL, credential.APIRoot) {
+		return nil, &Error{
+			Kind:    Unavailable,
+			Message: fmt.Sprintf("%s redirected to %s://%s", c.server.Host(), req.URL.Scheme, req.URL.Host),
+			Remedy:  "if the server has moved, log in to it or configure it at its new address",
+		}
+	}
+	req = req.Clone(req.Context())
+	req.Header.Set("Authorization", "Bearer "+credential.Token)
+	resp, err := c.send(req)
+	if err != nil {
+		return nil, err
+	}
+	c.meter.observe(resp.Header)
+	if err := c.refusal(resp, credential.Token); err != nil {
+		_ = resp.Body.Close()
+		return nil, err
+	}
+	return resp, nil
+}
+
+// send makes one request inside a slot.
+func (c *Connection) send(req *http.Request) (*http.Response, error) {
+	release, err := c.slots.acquire(req.Context(), c.server.Host())
+	if err != nil {
+		return nil, err
+	}
+	// A limit may have been reached while this request waited.
+	if err := c.meter.paused(c.server.Host()); err != nil {
+		release()
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
+	context.AfterFunc(ctx, release)
+	finish := func() { cancel(); release() }
+
+	req.Header.Set("User-Agent", "forgewatch")
+	resp, err := c.transport.RoundTrip(req.WithContext(ctx))
+	if err != nil {
+		defer finish()
+		return nil, c.networkError(ctx, err)
+	}
+	resp.Body = &replyBody{
+		ReadCloser: http.MaxBytesReader(nil, resp.Body, maxReplyBytes),
+		explain:    func(err error) error { return c.networkError(ctx, err) },
+		finish:     finish,
+	}
+	return resp, nil
+}
+
+// replyBody frees its request's slot when it is closed.
+type replyBody struct {
+	io.ReadCloser
+	explain func(error) error
+	finish  func()
+}
+
+func (b *replyBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = b.explain(err)
+	}
+	return n, err
+}
+
+func (b *replyBody) Close() error {
+	defer b.finish()
+	return b.ReadCloser.Close()
+}
+
+func sameOrigin(u *url.URL, root string) bool {
+	return strings.HasPrefix(strings.ToLower(root)+"/", strings.ToLower(u.Scheme+"://"+u.Host)+"/")
+}

@@ -1,0 +1,89 @@
+package forge
+
+import "time"
+
+// MaxComments is how many of the newest comments are read from each surface.
+const MaxComments = 2000
+
+// Feedback is everything said on a pull request, apart from system notes and
+// unsubmitted reviews.
+type Feedback struct {
+	// Comments are in no particular order. Resolved and hidden ones are
+	// included, and so are reviews with no body, which still carry a verdict.
+	Comments []Comment
+	// Truncated says that a surface had more than [MaxComments].
+	Truncated bool
+}
+
+// Surface is where on a pull request something was said.
+type Surface string
+
+// The three surfaces.
+const (
+	SurfaceConversation Surface = "conversation"
+	SurfaceReview       Surface = "review"
+	SurfaceInline       Surface = "inline"
+)
+
+// Comment is one conversation comment, review body or inline comment.
+type Comment struct {
+	// ID never changes, and is unique across the pull request's surfaces.
+	ID      string
+	Surface Surface
+	URL     string
+	Author  Author
+	Body    string
+	// Published is when others could first see it, as well as the forge can tell.
+	Published time.Time
+
+	// Review is the ID of the review that an inline comment was submitted with.
+	Review string
+	// Verdict is set on a review, and on the inline comments submitted with it.
+	Verdict ReviewState
+	// Thread is equal for the comments of one thread, and empty outside any.
+	Thread string
+
+	Path string
+	// Line is the original line when Outdated, and 0 for a whole file.
+	Line     int
+	Outdated bool
+
+	Resolved bool
+	Hidden   bool
+}
+
+// Author is who wrote something.
+type Author struct {
+	// Name is the login, without decoration such as "[bot]".
+	Name string
+	// ID is the forge's own, where [Client.CanWrite] needs it.
+	ID string
+	// Self says that this is the login forgewatch itself uses.
+	Self    bool
+	Deleted bool
+	Account Account
+	Access  Access
+}
+
+// Account is what a forge says about who is behind a login.
+type Account int
+
+// The kinds of account.
+const (
+	// AccountUnflagged is every account of a forge that does not flag bots.
+	AccountUnflagged Account = iota
+	AccountPerson
+	AccountBot
+	// AccountForgeReviewer is the forge's own review bot.
+	AccountForgeReviewer
+)
+
+// Access is an author's right to a repository, where the forge sends it along.
+type Access int
+
+// Anything short of a definite answer is [AccessUnknown].
+const (
+	AccessUnknown Access = iota
+	AccessWrite
+	AccessNone
+)

@@ -1,0 +1,80 @@
+package forge
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+const retriesByItself = "forgewatch keeps trying"
+
+// refusal returns the error that a reply stands for, or nil for an answer.
+func (c *Connection) refusal(resp *http.Response, token string) error {
+	host, status := c.server.Host(), resp.StatusCode
+	if status < http.StatusBadRequest {
+		if status < http.StatusMultipleChoices && strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") {
+			return &Error{
+				Kind:    Unavailable,
+				Message: host + " answered with a web page instead of its API",
+				Remedy:  "check the server's address, and whether a proxy or sign-in page is in the way",
+			}
+		}
+		return nil
+	}
+
+	reason := strings.ReplaceAll(replyMessage(resp.Body), token, "[token]")
+	err := &Error{Kind: Rejected, HTTPStatus: status, Message: fmt.Sprintf("%s answered HTTP %d", host, status)}
+	if reason != "" {
+		err.Message += fmt.Sprintf(" (%.200s)", reason)
+	}
+	switch {
+	case isRateLimit(resp, reason):
+		return c.RateLimited(resp.Header)
+	case status == http.StatusUnauthorized:
+		return c.TokenRefused()
+	case status == http.StatusForbidden:
+		err.Kind, err.Remedy = Forbidden, "check that your token may read this repository"
+	case status == http.StatusNotFound, status == http.StatusGone:
+		err.Kind, err.Remedy = NotFound, "check the URL, and that your login can see the repository"
+	case status >= http.StatusInternalServerError:
+		err.Kind, err.Remedy = Unavailable, retriesByItself
+	}
+	return err
+}
+
+func isRateLimit(resp *http.Response, reason string) bool {
+	if resp.StatusCode == http.StatusForbidden {
+		return exhausted(resp.Header) || resp.Header.Get("Retry-After") != "" ||
+			strings.Contains(strings.ToLower(reason), "rate limit")
+	}
+	return resp.StatusCode == http.StatusTooManyRequests
+}
+
+// replyMessage returns the explanation in a JSON error reply, if it has one.
+func replyMessage(body io.Reader) string {
+	var reply struct {
+		Message string `json:"message"`
+	}
+	_ = json.NewDecoder(io.LimitReader(body, 64<<10)).Decode(&reply) // Other bodies explain nothing.
+	return reply.Message
+}
+
+func (c *Connection) networkError(ctx context.Context, err error) error {
+	host := c.server.Host()
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return &Error{Kind: Unavailable, Message: fmt.Sprintf("%s sent a reply of over %d MiB", host, maxReplyBytes>>20)}
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return &Error{Kind: TimedOut, Message: host + " did not answer in time", Remedy: retriesByItself}
+	}
+	remedy := "check the network; " + retriesByItself
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		remedy = "if its certificate is private, name the authority as caFile under forges in config.yaml"
+	}
+	return &Error{Kind: Unavailable, Message: fmt.Sprintf("cannot reach %s: %v", host, err), Remedy: remedy}
+}

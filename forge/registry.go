@@ -1,0 +1,162 @@
+package forge
+
+import (
+	"net/http"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+)
+
+// loginsLifetime is how long the list of CLI logins is reused.
+const loginsLifetime = 2 * time.Second
+
+// Registry knows the kinds of forge and the servers that the user trusts. It
+// is safe for concurrent use, and none of its methods waits for the network.
+type Registry struct {
+	providers []Provider
+	transport http.RoundTripper
+	slots     slots
+
+	mu         sync.Mutex
+	sites      []trusted
+	logins     []trusted
+	loginsRead time.Time
+	clients    map[Server]connected
+	meters     map[Server]*meter // These outlive a change of settings.
+}
+
+// trusted is a server that may be sent requests.
+type trusted struct {
+	server Server
+	site   Site
+}
+
+type connected struct {
+	client Client
+	site   Site
+}
+
+// NewRegistry returns a registry of those forges. An ambiguous URL goes to the
+// first that takes it. A transport, if not nil, stands in for the network.
+func NewRegistry(transport http.RoundTripper, providers ...Provider) *Registry {
+	return &Registry{
+		providers: providers,
+		transport: transport,
+		slots:     slots{byHost: map[string]int{}},
+		clients:   map[Server]connected{},
+		meters:    map[Server]*meter{},
+	}
+}
+
+// Configure replaces the configured servers. Of two entries for one server the
+// first counts. An entry with an unknown kind or a bad URL is ignored; check
+// them with [NormalizeServerURL] first.
+func (r *Registry) Configure(sites []Site) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.sites = nil
+	for _, site := range sites {
+		if server, ok := r.server(site.Kind, site.URL); ok {
+			r.sites = append(r.sites, trusted{server, site})
+		}
+	}
+}
+
+// Client returns the client for a server, or a [NoLogin] error unless the user
+// has configured the server or logged in to it.
+func (r *Registry) Client(server Server) (Client, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	provider, ok := r.provider(server.Kind.Name)
+	if !ok {
+		return nil, &Error{
+			Kind:    NoLogin,
+			Message: server.Host() + " is not known as a forge",
+			Remedy:  "log in to it with its CLI, or add it under forges in config.yaml",
+		}
+	}
+	if provider.Connect == nil {
+		return nil, &Error{Kind: Rejected, Message: "this build cannot read from " + provider.Kind.Title}
+	}
+	r.loginsRead = time.Time{} // A login or logout counts at once.
+	known := r.trusted()
+	i := slices.IndexFunc(known, func(t trusted) bool { return t.server == server })
+	if i < 0 {
+		return nil, notLoggedIn(provider, server)
+	}
+	site := known[i].site
+	if existing, ok := r.clients[server]; ok && reflect.DeepEqual(existing.site, site) {
+		return existing.client, nil
+	}
+	conn, err := r.connect(provider, server, site)
+	if err != nil {
+		return nil, err
+	}
+	client := provider.Connect(conn)
+	r.clients[server] = connected{client, site}
+	return client, nil
+}
+
+// Quota returns the scarcest of the user's quotas on a server, or the zero
+// Quota if the server has reported none since its last reset.
+func (r *Registry) Quota(server Server) Quota {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if meter := r.meters[server]; meter != nil {
+		return meter.lowest(time.Now())
+	}
+	return Quota{}
+}
+
+func (r *Registry) connect(provider Provider, server Server, site Site) (*Connection, error) {
+	transport := r.transport
+	if transport == nil {
+		network, err := newTransport(provider, server, site)
+		if err != nil {
+			return nil, err
+		}
+		transport = network
+	}
+	if r.meters[server] == nil {
+		r.meters[server] = &meter{quotas: map[string]Quota{}}
+	}
+	return &Connection{
+		server: server, provider: provider, site: site,
+		transport: transport, slots: &r.slots, meter: r.meters[server],
+		login: loginCache{turn: make(chan struct{}, 1)},
+	}, nil
+}
+
+// trusted returns the configured servers, then those with a login. The caller
+// holds r.mu.
+func (r *Registry) trusted() []trusted {
+	if time.Since(r.loginsRead) > loginsLifetime {
+		r.logins, r.loginsRead = nil, time.Now()
+		for _, provider := range r.providers {
+			if provider.Logins == nil {
+				continue
+			}
+			for _, address := range provider.Logins() {
+				if server, ok := r.server(provider.Kind.Name, address); ok {
+					r.logins = append(r.logins, trusted{server: server})
+				}
+			}
+		}
+	}
+	return slices.Concat(r.sites, r.logins)
+}
+
+func (r *Registry) server(kind, address string) (Server, bool) {
+	provider, ok := r.provider(kind)
+	normalized, err := NormalizeServerURL(address)
+	return Server{Kind: provider.Kind, URL: normalized}, ok && err == nil
+}
+
+func (r *Registry) provider(kind string) (Provider, bool) {
+	i := slices.IndexFunc(r.providers, func(p Provider) bool { return p.Kind.Name == kind })
+	if i < 0 {
+		return Provider{}, false
+	}
+	return r.providers[i], true
+}

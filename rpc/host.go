@@ -1,0 +1,94 @@
+package rpc
+
+import "encoding/json"
+
+// What can happen to a session.
+const (
+	SessionOpened        = "opened"
+	SessionPrompted      = "prompted" // by a person
+	SessionWoken         = "woken"    // by a message from forgewatch
+	SessionTurnEnded     = "turnEnded"
+	SessionRenamed       = "renamed"
+	SessionBranchChanged = "branchChanged"
+	SessionMoved         = "moved"
+	SessionClosed        = "closed"
+	SessionDeleted       = "deleted"
+)
+
+// SessionUpdate reports an event. Empty fields leave what is known unchanged.
+type SessionUpdate struct {
+	SessionID  string `json:"sessionID"`
+	Event      string `json:"event"`
+	Directory  string `json:"directory,omitempty"`
+	Title      string `json:"title,omitempty"`
+	ParentID   string `json:"parentID,omitempty"`
+	DeliveryID string `json:"deliveryID,omitempty"`
+}
+
+// ImportParams hands over records of an older plugin. Each session is imported
+// at most once, so a host may send them again.
+type ImportParams struct {
+	Sessions []ImportedSession `json:"sessions"`
+}
+
+// ImportedSession is one stored record, as {target, prefix} or {targets, prefix}.
+type ImportedSession struct {
+	SessionID string          `json:"sessionID"`
+	Record    json.RawMessage `json:"record"`
+}
+
+// ImportResult counts the sessions that were new to the daemon.
+type ImportResult struct {
+	Imported int `json:"imported"`
+}
+
+// Guidance is text for the model's context. It is empty for a child session.
+type Guidance struct {
+	Text string `json:"text"`
+}
+
+// Tool is a tool that a host offers to its model.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+}
+
+// ToolCall is the model's call of a [Tool].
+type ToolCall struct {
+	SessionID string          `json:"sessionID"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	// AgentID marks a subagent's call.
+	AgentID string `json:"agentID,omitempty"`
+}
+
+// ToolResult is what the model is told.
+type ToolResult struct {
+	Text    string `json:"text"`
+	IsError bool   `json:"isError"`
+}
+
+// HostSession answers [MethodHostSession]. A session that is gone is null.
+type HostSession struct {
+	Directory string `json:"directory"`
+	Title     string `json:"title,omitempty"`
+	ParentID  string `json:"parentID,omitempty"`
+}
+
+// Rename asks a host to set a session's title.
+type Rename struct {
+	SessionID string `json:"sessionID"`
+	Title     string `json:"title"`
+}
+
+// Delivery is a message for a host to queue. A repeated ID has the same text.
+type Delivery struct {
+	SessionID string `json:"sessionID"`
+	// ID begins with "msg_", and is unique across sessions.
+	ID      string `json:"id"`
+	Text    string `json:"text"`
+	Summary string `json:"summary"`
+	// Resume asks the host to start a turn; otherwise the message waits for one.
+	Resume bool `json:"resume"`
+}
