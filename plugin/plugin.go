@@ -1,0 +1,48 @@
+// Package plugin is what the installers of all agent hosts share. Each
+// subfolder bridges one host to the daemon, and holds no rules of its own.
+package plugin
+
+import "context"
+
+// Host installs forgewatch into one agent host.
+type Host struct {
+	// Name is what a user gives to setup, such as "opencode".
+	Name string
+	// Title is the host's name for people.
+	Title string
+	// Found reports whether the host is installed for this user.
+	Found func(Environment) bool
+	// Install brings the host's entries up to date. Run twice, it changes nothing.
+	Install func(context.Context, Environment) (Report, error)
+	// Remove takes out what Install added, and nothing else.
+	Remove func(context.Context, Environment) (Report, error)
+}
+
+// Environment is where an installer works.
+type Environment struct {
+	// Command starts forgewatch so that it finds the user's daemon whatever its
+	// environment: an absolute path and flags, ready for a subcommand.
+	Command []string
+	// HomeDir is the user's home folder.
+	HomeDir string
+	Getenv  func(name string) string
+	// DryRun asks for a report of the changes, without making them.
+	DryRun bool
+}
+
+// Report tells the user what an installer did.
+type Report struct {
+	// Changes is empty if everything was as it should be.
+	Changes []Change
+	// Warnings are problems that the installer cannot mend, each with its remedy.
+	Warnings []string
+	// Next is what the user must still do.
+	Next []string
+}
+
+// Change is one thing done, or to be done in a dry run.
+type Change struct {
+	// Verb is in the imperative: "write", "remove", "run".
+	Verb   string
+	Object string
+}
