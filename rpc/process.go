@@ -1,0 +1,104 @@
+package rpc
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxStderr is the size past which a start empties the stderr file. Below it
+	// the file is kept, since it holds the trace of the last crash.
+	maxStderr = 256 << 10
+	// maxQuoted is how much of serve's output an error repeats.
+	maxQuoted = 4 << 10
+)
+
+// process is a `forgewatch serve` that this program started.
+type process struct{ exited atomic.Pointer[exit] }
+
+type exit struct {
+	at  time.Time
+	err error
+}
+
+// exit returns nil unless p was started and has exited.
+func (p *process) exit() *exit {
+	if p == nil {
+		return nil
+	}
+	return p.exited.Load()
+}
+
+// start runs the daemon so that it holds nothing of the caller's: no terminal,
+// pipe or working directory.
+func (d Dialer) start() (*process, error) {
+	program, err := d.program()
+	if err != nil {
+		return nil, fmt.Errorf("start the forgewatch daemon: %w; run `forgewatch setup` to install it", err)
+	}
+	stderr, offset, err := openStderr(filepath.Join(d.Paths.State, stderrName))
+	if err != nil {
+		return nil, fmt.Errorf("start the forgewatch daemon: %w", err)
+	}
+	defer func() { _ = stderr.Close() }()
+
+	cmd := exec.Command(program, append(d.Paths.Flags(), "serve")...) //nolint:gosec,noctx // The user's own daemon, which outlives the caller.
+	cmd.Dir = d.Paths.State
+	cmd.Stderr = stderr
+	cmd.SysProcAttr = detached()
+	if err := cmd.Start(); err != nil {
+		return nil, fmt.Errorf("start the forgewatch daemon: %w", err)
+	}
+	p := &process{}
+	go func() {
+		_ = cmd.Wait() // ProcessState says the same, and also describes success.
+		p.exited.Store(&exit{
+			at: time.Now(),
+			err: fmt.Errorf("%s serve ended before it listened (%v): %s",
+				program, cmd.ProcessState, cmp.Or(printed(stderr.Name(), offset), "it printed nothing")),
+		})
+	}()
+	return p, nil
+}
+
+// program returns the absolute path of the binary to start.
+func (d Dialer) program() (string, error) {
+	program, err := exec.LookPath(d.Paths.installed())
+	if err != nil {
+		program, err = exec.LookPath(cmp.Or(d.Program, "forgewatch"))
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(program)
+}
+
+// openStderr opens path for appending, and returns where new output will begin.
+func openStderr(path string) (file *os.File, offset int64, err error) {
+	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() <= maxStderr {
+		offset = info.Size()
+	} else {
+		flags |= os.O_TRUNC
+	}
+	file, err = os.OpenFile(path, flags, 0o600) //nolint:gosec // A fixed name in the user's own folder.
+	return file, offset, err
+}
+
+// printed returns what can be read of the text at offset in a file.
+func printed(path string, offset int64) string {
+	file, err := os.Open(path) //nolint:gosec // A fixed name in the user's own folder.
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	text, _ := io.ReadAll(io.NewSectionReader(file, offset, maxQuoted))
+	return strings.TrimSpace(string(text))
+}
