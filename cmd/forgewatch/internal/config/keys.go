@@ -1,0 +1,95 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/forgewatch/forgewatch/session"
+)
+
+var (
+	// aliases maps a key's other name to its usual one.
+	aliases = map[string]string{"hosts": "gitlabHosts", "notifyDuoReview": "notifyAutomatedReviews"}
+	// plainKey matches what is safe to repeat: a word, and not a pasted token.
+	plainKey = regexp.MustCompile(`^[A-Za-z_. -]{1,30}[0-9]?$`)
+	// account matches a login, a GitHub App's "name[bot]" included.
+	account = regexp.MustCompile(`^[\w.-]{1,255}(\[bot\])?$`)
+)
+
+// reader stores the value of one key, and returns what it stored.
+type reader func(node) any
+
+func into[T any](field *T, read func(node) T) reader {
+	return func(n node) any {
+		*field = read(n)
+		return *field
+	}
+}
+
+// file is what config.yaml says.
+type file struct {
+	session.Settings
+	github, gitlab serverList
+}
+
+func (f *file) keys() map[string]reader {
+	return map[string]reader{
+		"reviewStatus":           into(&f.ReviewStatus, node.boolean),
+		"githubHosts":            into(&f.github, func(n node) serverList { return n.servers(f.gitlab) }),
+		"gitlabHosts":            into(&f.gitlab, func(n node) serverList { return n.servers(f.github) }),
+		"pollSeconds":            into(&f.Poll, secondsFrom(1)),
+		"notifyAutomatedReviews": into(&f.NotifyAutomatedReviews, node.boolean),
+		"notifyHumanReviews":     into(&f.NotifyHumanReviews, node.boolean),
+		"notifyCI":               into(&f.NotifyCI, node.boolean),
+		"notifyConflicts":        into(&f.NotifyConflicts, node.boolean),
+		"resumeSession":          into(&f.ResumeSession, node.boolean),
+		"quietSeconds":           into(&f.Quiet, secondsFrom(0)),
+		"retrySeconds":           into(&f.Retry, secondsFrom(1)),
+		"maxWakes":               into(&f.MaxWakes, node.count),
+		"authorizedUsers":        into(&f.AuthorizedUsers, node.authorizedUsers),
+		"reviewBots":             into(&f.ReviewBots, node.accounts),
+		"ownComments":            into(&f.OwnComments, oneOf("prefixed", "all", "none")),
+		"forges":                 into(&f.Sites, node.forges),
+	}
+}
+
+func (n node) authorizedUsers() []string {
+	if n.isEmpty() {
+		n.fail("has no value, which is ambiguous; write [] for nobody, or remove the key for people with write access")
+	}
+	return append([]string{}, n.accounts()...)
+}
+
+func (n node) accounts() []string {
+	var names []string
+	for _, item := range n.list() {
+		name := strings.TrimPrefix(item.text(), "@")
+		if !account.MatchString(name) {
+			item.fail(`must list account names, one in each item, as in [ann, "review-app[bot]"]`)
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// unknownKey words the problem of a key that is not among the valid ones.
+func unknownKey[V any](key string, valid map[string]V) string {
+	if !plainKey.MatchString(key) {
+		return "unknown key; the valid keys are " + strings.Join(slices.Sorted(maps.Keys(valid)), ", ")
+	}
+	typed := strings.ToLower(key)
+	distance := func(name string) int {
+		name = strings.ToLower(name)
+		if strings.HasPrefix(name, typed) { // "poll" is nearer to pollSeconds than to forges.
+			return 1
+		}
+		return levenshtein.ComputeDistance(typed, name)
+	}
+	nearest := slices.MinFunc(slices.Sorted(maps.Keys(valid)), func(a, b string) int { return distance(a) - distance(b) })
+	return fmt.Sprintf("unknown key %q; the nearest valid key is %q", key, nearest)
+}
