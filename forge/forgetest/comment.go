@@ -1,0 +1,143 @@
+package forgetest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// note is a conversation comment, an inline comment or a review's body.
+type note struct {
+	id           ID
+	author, body string
+	// published is when it was written or, for a review, submitted.
+	published, edited time.Time
+	hidden            bool
+	review            *review // nil in the conversation
+	thread            *thread // nil unless inline
+}
+
+func (n *note) pending() bool { return n.review != nil && n.review.verdict == "" }
+
+// visible reports whether [Me] can see the note.
+func (n *note) visible() bool { return !n.pending() || n.author == Me }
+
+type thread struct {
+	id                 ID
+	path               string
+	line               int
+	resolved, outdated bool
+	notes              []*note
+}
+
+// Comment adds to the conversation.
+func (pr *PR) Comment(by, body string) ID {
+	defer pr.forge.lock()()
+	n := pr.newNote(by, body)
+	pr.comments = append(pr.comments, n)
+	return n.id
+}
+
+// CommentOn starts a thread, and returns the ID of its first comment.
+func (pr *PR) CommentOn(by string, comment Inline) ID {
+	defer pr.forge.lock()()
+	return pr.post(pr.newThread(comment), by, comment.Body)
+}
+
+// Reply adds to the thread of an inline comment.
+func (pr *PR) Reply(to ID, by, body string) ID {
+	defer pr.forge.lock()()
+	return pr.post(pr.threadOf(to), by, body)
+}
+
+// Edit replaces the body of a comment or review.
+func (pr *PR) Edit(id ID, body string) {
+	defer pr.forge.lock()()
+	n := pr.find(id)
+	n.body, n.edited = body, now()
+}
+
+// Hide folds a comment away, as a maintainer does with spam.
+func (pr *PR) Hide(id ID) {
+	defer pr.forge.lock()()
+	pr.find(id).hidden = true
+}
+
+// Delete removes a conversation or inline comment.
+func (pr *PR) Delete(id ID) {
+	defer pr.forge.lock()()
+	doomed := pr.find(id)
+	stays := func(n *note) bool { return n != doomed }
+	pr.comments = filter(pr.comments, stays)
+	if doomed.thread != nil {
+		doomed.thread.notes = filter(doomed.thread.notes, stays)
+		pr.threads = filter(pr.threads, func(t *thread) bool { return len(t.notes) > 0 })
+	}
+}
+
+// Resolve resolves the thread of an inline comment.
+func (pr *PR) Resolve(id ID) {
+	defer pr.forge.lock()()
+	pr.threadOf(id).resolved = true
+}
+
+// Unresolve undoes [PR.Resolve].
+func (pr *PR) Unresolve(id ID) {
+	defer pr.forge.lock()()
+	pr.threadOf(id).resolved = false
+}
+
+// Outdate rewrites the line that an inline comment is about.
+func (pr *PR) Outdate(id ID) {
+	defer pr.forge.lock()()
+	pr.threadOf(id).outdated = true
+}
+
+func (pr *PR) newNote(by, body string) *note {
+	return &note{id: pr.forge.nextID(), author: by, body: body, published: now()}
+}
+
+func (pr *PR) newThread(at Inline) *thread {
+	t := &thread{id: pr.forge.nextID(), path: at.Path, line: at.Line}
+	pr.threads = append(pr.threads, t)
+	return t
+}
+
+// post adds a single comment, which forges wrap in a review with no body.
+func (pr *PR) post(t *thread, by, body string) ID {
+	r := pr.startReview(by)
+	pr.submit(r, forge.ReviewCommented, "")
+	return pr.addToThread(t, r, body)
+}
+
+func (pr *PR) addToThread(t *thread, r *review, body string) ID {
+	n := pr.newNote(r.author, body)
+	n.review, n.thread = r, t
+	t.notes = append(t.notes, n)
+	return n.id
+}
+
+// find reports an unknown ID, and then returns a note that belongs nowhere.
+func (pr *PR) find(id ID) *note {
+	notes := slices.Clone(pr.comments)
+	for _, r := range pr.reviews {
+		notes = append(notes, &r.note)
+	}
+	for _, t := range pr.threads {
+		notes = append(notes, t.notes...)
+	}
+	if i := slices.IndexFunc(notes, func(n *note) bool { return n.id == id }); i >= 0 {
+		return notes[i]
+	}
+	pr.forge.reporter.Errorf("forgetest: %s has no comment %d", pr.URL(), id)
+	return &note{thread: &thread{}}
+}
+
+func (pr *PR) threadOf(id ID) *thread {
+	if t := pr.find(id).thread; t != nil {
+		return t
+	}
+	pr.forge.reporter.Errorf("forgetest: comment %d of %s is in no thread", id, pr.URL())
+	return &thread{}
+}

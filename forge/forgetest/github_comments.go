@@ -1,0 +1,79 @@
+package forgetest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/forgetest/internal/graphql"
+)
+
+var gitHubVerdicts = map[forge.ReviewState]string{
+	"": "PENDING", forge.ReviewCommented: "COMMENTED",
+	forge.ReviewApproved: "APPROVED", forge.ReviewChangesRequested: "CHANGES_REQUESTED",
+}
+
+// discussion returns the fields of a pull request that hold what people said.
+func (g *gitHub) discussion(pr *PR) graphql.Object {
+	present := func(r *review) graphql.Object { return g.review(pr, r) }
+	return graphql.Object{
+		"comments": graphql.Connection(pr.comments, func(n *note) graphql.Object { return g.note(pr, n, "IC", "issuecomment-") }),
+		"reviews": func(args graphql.Args) any {
+			if pr.broken {
+				return gitHubOutage
+			}
+			return graphql.Connection(filter(pr.reviews, func(r *review) bool {
+				return r.visible() && args.Admits("states", gitHubVerdicts[r.verdict])
+			}), present)
+		},
+		"latestOpinionatedReviews": func(args graphql.Args) any {
+			writersOnly, _ := args["writersOnly"].(bool)
+			return graphql.Connection(filter(pr.verdicts(), func(r *review) bool {
+				return !writersOnly || pr.repo.canWrite(r.author)
+			}), present)
+		},
+		"reviewThreads": graphql.Connection(
+			filter(pr.threads, func(t *thread) bool { return slices.ContainsFunc(t.notes, (*note).visible) }),
+			func(t *thread) graphql.Object { return g.thread(pr, t) }),
+	}
+}
+
+func (g *gitHub) note(pr *PR, n *note, kind, anchor string) graphql.Object {
+	object := g.authorship(pr, n.author).With(graphql.Object{
+		"id": gitHubID(kind, n.id), "url": fmt.Sprintf("%s#%s%d", pr.URL(), anchor, n.id), "body": n.body,
+		"createdAt": n.published, "publishedAt": nil, "lastEditedAt": nil, "isMinimized": n.hidden,
+	})
+	if !n.pending() {
+		object["publishedAt"] = n.published
+	}
+	if !n.edited.IsZero() {
+		object["lastEditedAt"] = n.edited
+	}
+	return object
+}
+
+func (g *gitHub) review(pr *PR, r *review) graphql.Object {
+	object := g.note(pr, &r.note, "PRR", "pullrequestreview-")
+	return object.With(graphql.Object{
+		"state": gitHubVerdicts[r.verdict], "submittedAt": object["publishedAt"],
+		"authorCanPushToRepository": pr.repo.canWrite(r.author),
+	})
+}
+
+func (g *gitHub) thread(pr *PR, t *thread) graphql.Object {
+	object := graphql.Object{
+		"__typename": "PullRequestReviewThread", "id": gitHubID("PRRT", t.id),
+		"isResolved": t.resolved, "isOutdated": t.outdated,
+		"path": t.path, "line": max(t.line, 1), "originalLine": max(t.line, 1), "subjectType": "LINE",
+		"comments": graphql.Connection(filter(t.notes, (*note).visible), func(n *note) graphql.Object {
+			return g.note(pr, n, "PRRC", "discussion_r").With(graphql.Object{"pullRequestReview": g.review(pr, n.review)})
+		}),
+	}
+	if t.line == 0 {
+		object["subjectType"] = "FILE"
+	}
+	if t.outdated {
+		object["line"] = nil
+	}
+	return object
+}

@@ -1,0 +1,133 @@
+package forgetest
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// PR is a pull or merge request on a fake forge.
+type PR struct {
+	forge      *Forge
+	repo, head *Repo
+	id         ID
+	number     int
+	created    time.Time
+
+	title, author, branch string
+	state                 forge.State
+	mergeable             forge.Mergeability
+	draft, queued, broken bool
+	assignees             []string
+	requested             []string
+
+	// These are all oldest first.
+	commits  []*commit
+	comments []*note
+	reviews  []*review
+	threads  []*thread
+}
+
+type commit struct {
+	sha  string
+	runs []*run
+}
+
+// Check describes a run of a CI job.
+type Check struct {
+	// Workflow is empty for a status that an outside service reports.
+	Workflow string
+	Name     string
+	State    forge.CheckState
+}
+
+type run struct {
+	Check
+	id      ID
+	started time.Time
+}
+
+// URL returns the pull request's web address.
+func (pr *PR) URL() string { return pr.forge.api.requestURL(pr) }
+
+// Push adds a commit with no checks, and returns its hash.
+func (pr *PR) Push() string {
+	defer pr.forge.lock()()
+	return pr.addCommit().sha
+}
+
+func (pr *PR) addCommit() *commit {
+	pr.commits = append(pr.commits, &commit{sha: fmt.Sprintf("%040x", pr.forge.nextID())})
+	return pr.tip()
+}
+
+func (pr *PR) tip() *commit { return pr.commits[len(pr.commits)-1] }
+
+// Check reports on the head commit. It ends the run of that check that is under
+// way, if there is one. Otherwise it is a new run, and earlier ones stay listed.
+func (pr *PR) Check(check Check) {
+	defer pr.forge.lock()()
+	tip := pr.tip()
+	for _, r := range tip.runs {
+		if r.Check == (Check{check.Workflow, check.Name, forge.CheckRunning}) {
+			r.State = check.State
+			return
+		}
+	}
+	tip.runs = append(tip.runs, &run{check, pr.forge.nextID(), now()})
+}
+
+// SetMergeable says whether the pull request conflicts with its base.
+func (pr *PR) SetMergeable(m forge.Mergeability) {
+	defer pr.forge.lock()()
+	pr.mergeable = m
+}
+
+// SetDraft makes the pull request a draft, or ready for review.
+func (pr *PR) SetDraft(draft bool) {
+	defer pr.forge.lock()()
+	pr.draft = draft
+}
+
+// SetBroken makes the forge fail on this pull request alone, or recover.
+func (pr *PR) SetBroken(broken bool) {
+	defer pr.forge.lock()()
+	pr.broken = broken
+}
+
+// Enqueue puts the pull request in the merge queue.
+func (pr *PR) Enqueue() {
+	defer pr.forge.lock()()
+	pr.queued = true
+}
+
+// Assign adds an assignee.
+func (pr *PR) Assign(user string) {
+	defer pr.forge.lock()()
+	pr.assignees = append(pr.assignees, user)
+}
+
+// RequestReview asks a user, [ForgeReviewer], or a team such as "acme/core".
+// The request lasts until they submit a review.
+func (pr *PR) RequestReview(reviewer string) {
+	defer pr.forge.lock()()
+	if !slices.Contains(pr.requested, reviewer) {
+		pr.requested = append(pr.requested, reviewer)
+	}
+}
+
+// Merge merges the pull request.
+func (pr *PR) Merge() { pr.setState(forge.Merged) }
+
+// Close closes the pull request without merging it.
+func (pr *PR) Close() { pr.setState(forge.Closed) }
+
+// Reopen undoes [PR.Close].
+func (pr *PR) Reopen() { pr.setState(forge.Open) }
+
+func (pr *PR) setState(state forge.State) {
+	defer pr.forge.lock()()
+	pr.state, pr.queued = state, false
+}

@@ -1,0 +1,137 @@
+package forgetest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// frontEnd is the API of one kind of forge over the model.
+type frontEnd interface {
+	// apiHost is where the API is served.
+	apiHost() string
+	// requestURL is called with or without the forge's lock; the rest, with it.
+	requestURL(*PR) string
+	// answer returns an error for a request that no correct client sends.
+	answer(req *http.Request, body []byte) (reply, error)
+	// limited replaces a reply that is over the primary or a secondary limit.
+	limited(r reply, primary bool) reply
+	describeQuota(header http.Header, resource string, q quota)
+}
+
+// reply is a front end's answer, with what quotas and faults need to know of it.
+type reply struct {
+	status int
+	body   any // sent as JSON, unless it is a webPage
+
+	resource  string // the quota that pays; empty if none does
+	points    int
+	items     int
+	laterPage bool
+}
+
+type webPage string
+
+func failure(status int, message string) reply {
+	return reply{status: status, body: map[string]string{"message": message}}
+}
+
+// ServeHTTP answers a request to the forge's API.
+func (f *Forge) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	hung, latency := f.enter()
+	defer f.leave()
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		return // The client has gone.
+	}
+	if hung != nil {
+		select {
+		case <-hung:
+		case <-req.Context().Done():
+			return
+		}
+	}
+	r := f.respond(w.Header(), req, body)
+	if latency > 0 {
+		select {
+		case <-time.After(latency):
+		case <-req.Context().Done():
+			return
+		}
+	}
+	if page, ok := r.body.(webPage); ok {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(r.status)
+		_, _ = io.WriteString(w, string(page))
+		return
+	}
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(r.status)
+	_ = json.NewEncoder(w).Encode(r.body) // A client may hang up.
+}
+
+func (f *Forge) enter() (hung <-chan struct{}, latency time.Duration) {
+	defer f.lock()()
+	f.running++
+	f.stats.Requests++
+	f.stats.Peak = max(f.stats.Peak, f.running)
+	return f.hung, f.latency
+}
+
+func (f *Forge) leave() {
+	defer f.lock()()
+	f.running--
+}
+
+func (f *Forge) respond(header http.Header, req *http.Request, body []byte) reply {
+	defer f.lock()()
+	if _, token, _ := strings.Cut(req.Header.Get("Authorization"), " "); token != f.Token() {
+		f.reporter.Errorf("forgetest: %s got %s %s with the token %q", f.url, req.Method, req.URL.Path, token)
+		return failure(http.StatusUnauthorized, "Bad credentials")
+	}
+	r, err := f.api.answer(req, body)
+	if err != nil {
+		f.reporter.Errorf("forgetest: %s got a bad %s %s: %v", f.url, req.Method, req.URL.Path, err)
+		return failure(http.StatusBadRequest, err.Error())
+	}
+
+	fault := f.takeFault(func(fault *Fault) bool {
+		return (r.laterPage || !fault.LaterPages) && (fault.Over == 0 || r.items > fault.Over) &&
+			strings.Contains(req.URL.String()+string(body), fault.Containing)
+	})
+	switch {
+	case fault == nil:
+		return f.charge(header, r)
+	case fault.RetryAfter > 0:
+		header.Set("Retry-After", strconv.Itoa(int(fault.RetryAfter.Seconds())))
+		return f.api.limited(r, false)
+	case fault.HTML:
+		status := cmp.Or(fault.Status, http.StatusOK)
+		return reply{status: status, body: webPage(fmt.Sprintf("<!DOCTYPE html><title>%s</title>", http.StatusText(status)))}
+	default:
+		status := cmp.Or(fault.Status, http.StatusInternalServerError)
+		return failure(status, http.StatusText(status))
+	}
+}
+
+func (f *Forge) charge(header http.Header, r reply) reply {
+	if r.resource == "" {
+		return r
+	}
+	q := f.quota(r.resource)
+	exhausted := q.remaining == 0
+	if !exhausted {
+		q.remaining = max(q.remaining-r.points, 0)
+		f.stats.Points += r.points
+	}
+	f.api.describeQuota(header, r.resource, *q)
+	if exhausted {
+		return f.api.limited(r, true)
+	}
+	return r
+}
