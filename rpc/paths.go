@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
 const (
@@ -97,10 +99,7 @@ func (p Paths) RecordInstalled(binary string) error {
 	if err := p.makeState(); err != nil {
 		return err
 	}
-	if err := os.WriteFile(record+".new", []byte(binary+"\n"), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(record+".new", record)
+	return atomic.WriteFile(record, strings.NewReader(binary+"\n"))
 }
 
 // installed returns the recorded binary, or "".
@@ -117,5 +116,5 @@ func (p Paths) makeState() error {
 	if err := os.MkdirAll(p.State, 0o700); err != nil {
 		return fmt.Errorf("make forgewatch's folder: %w", err)
 	}
-	return os.Chmod(p.State, 0o700) //nolint:gosec // A folder needs its search bit.
+	return os.Chmod(p.State, 0o700)
 }

@@ -49,7 +49,7 @@ func (d Dialer) start() (*process, error) {
 	}
 	defer func() { _ = stderr.Close() }()
 
-	cmd := exec.Command(program, append(d.Paths.Flags(), "serve")...) //nolint:gosec,noctx // The user's own daemon, which outlives the caller.
+	cmd := exec.Command(program, append(d.Paths.Flags(), "serve")...)
 	cmd.Dir = d.Paths.State
 	cmd.Stderr = stderr
 	cmd.SysProcAttr = detached()
@@ -88,13 +88,13 @@ func openStderr(path string) (file *os.File, offset int64, err error) {
 	} else {
 		flags |= os.O_TRUNC
 	}
-	file, err = os.OpenFile(path, flags, 0o600) //nolint:gosec // A fixed name in the user's own folder.
+	file, err = os.OpenFile(path, flags, 0o600)
 	return file, offset, err
 }
 
 // printed returns what can be read of the text at offset in a file.
 func printed(path string, offset int64) string {
-	file, err := os.Open(path) //nolint:gosec // A fixed name in the user's own folder.
+	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}

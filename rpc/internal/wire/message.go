@@ -55,7 +55,7 @@ func replyID(id jsonrpc2.ID) any {
 	if id.IsString {
 		return id.Str
 	}
-	return int64(id.Num) //nolint:gosec // Undoes jsonrpc2's conversion from int64.
+	return int64(id.Num)
 }
 
 // encode returns message as one line, with its line ending.
