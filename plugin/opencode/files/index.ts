@@ -1,0 +1,58 @@
+// The server part. OpenCode runs one instance for each directory it has loaded.
+import type { Plugin } from "@opencode/plugin"
+import command from "./command.json" with { type: "json" }
+import { protocol } from "./protocol.ts"
+import { id } from "./rpc.ts"
+import { offerGuidance, offerTools } from "./server/agent.ts"
+import { Daemon } from "./server/daemon.ts"
+import { followEvents } from "./server/events.ts"
+import { hostMethods } from "./server/host.ts"
+import { importOldRecords } from "./server/import.ts"
+import { relay } from "./server/relay.ts"
+import { Reporter } from "./server/reporter.ts"
+
+/** How long loading waits for the daemon, so that the first prompt has the tools. */
+const loadMs = 2_000
+
+export default {
+  id,
+  async setup(ctx) {
+    const unloading = new AbortController()
+    const daemon = new Daemon(command, {
+      protocol,
+      client: "opencode",
+      directory: ctx.location.directory,
+      host: { name: "opencode" },
+      options: ctx.options,
+    })
+    const reporter = new Reporter(ctx, daemon)
+    const wakes = new Set<string>()
+
+    const emit = await relay(ctx, daemon, reporter)
+    const setTools = await offerTools(ctx, daemon, reporter)
+    await offerGuidance(ctx, daemon, reporter)
+    await followEvents(ctx, reporter, wakes, unloading.signal)
+
+    daemon.start({
+      methods: hostMethods(ctx, wakes),
+      notified: emit,
+      async prepare(connection, tools) {
+        setTools(tools)
+        await importOldRecords(ctx.storage, connection)
+      },
+      connected() {
+        reporter.reconnected()
+        emit("link", { state: "connected" })
+      },
+      lost: () => emit("link", { state: "away" }),
+    })
+    await daemon.settled(loadMs)
+
+    // Unloading closes no session: the daemon holds their messages for the next instance.
+    return () => {
+      unloading.abort()
+      daemon.stop()
+      return emit("link", { state: "unloaded" })
+    }
+  },
+} satisfies Plugin.Plugin

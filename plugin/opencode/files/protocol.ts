@@ -1,0 +1,76 @@
+// The part of forgewatch's JSON-RPC protocol that this plugin uses.
+
+export const protocol = 1
+
+export type Tone = "normal" | "muted" | "success" | "warning" | "error"
+export type Segment = { text: string; tone: Tone; priority: number; url?: string }
+export type Line = { indent: number; segments: Segment[] }
+export type PullRequest = { url: string; ref: string; title: string }
+
+export type Snapshot = {
+  loading: boolean
+  requests: PullRequest[]
+  footer: { text: string; segments: Segment[] }
+  details: Line[]
+}
+
+export type Target = { url: string; issueUrl?: string }
+export type Targets = Partial<Target> & { targets?: Target[] }
+export type Tool = { name: string; description: string; inputSchema: Record<string, unknown> }
+export type Session = { directory: string; title?: string; parentID?: string }
+export type StoredSession = { sessionID: string; record: unknown }
+
+export type SessionUpdate = Partial<Session> & {
+  sessionID: string
+  event: "opened" | "prompted" | "woken" | "turnEnded" | "renamed" | "branchChanged" | "moved" | "deleted"
+  deliveryID?: string
+}
+
+export type Introduction = {
+  protocol: number
+  client: string
+  directory: string
+  host: { name: string }
+  options: unknown
+}
+
+type None = Record<string, never>
+
+/** What the plugin calls on the daemon. */
+export type Methods = {
+  initialize(params: Introduction): { tools: Tool[] }
+  target(params: { sessionID: string }): Targets
+  watch(params: { clientID: string; keys: string[]; visible?: string }): {
+    enabled: boolean
+    statuses: Record<string, Snapshot>
+  }
+  release(params: { clientID: string }): None
+  refresh(params: { key: string }): { enabled: boolean; snapshot: Snapshot }
+  "session/update"(params: SessionUpdate): None
+  "session/import"(params: { sessions: StoredSession[] }): { imported: number }
+  "session/guidance"(params: { sessionID: string }): { text: string }
+  "tool/call"(params: { sessionID: string; name: string; arguments: unknown }): { text: string; isError: boolean }
+}
+
+export type Params<M extends keyof Methods> = Parameters<Methods[M]>[0]
+export type Result<M extends keyof Methods> = ReturnType<Methods[M]>
+
+/** What the daemon calls on the plugin. */
+export type HostMethods = {
+  "host/session"(params: { sessionID: string }): Promise<Session | null>
+  "host/rename"(params: { sessionID: string; title: string }): Promise<None>
+  "host/deliver"(params: { sessionID: string; id: string; text: string; summary: string; resume: boolean }): Promise<None>
+}
+
+/** What the daemon announces. */
+export type Notifications = {
+  targetChanged: Targets & { sessionID: string }
+  status: { directory: string; key: string; snapshot: Snapshot }
+  notice: { sessionID?: string; title?: string; message: string; variant: "info" | "success" | "warning" | "error" }
+}
+
+/** The words of whatever was thrown. OpenCode's errors are not all instances of Error. */
+export function reason(error: unknown): string {
+  const { message, _tag } = Object(error) as { message?: unknown; _tag?: unknown }
+  return String(message || _tag || error)
+}

@@ -1,0 +1,55 @@
+import type { Plugin } from "@opencode/plugin"
+import { reason } from "../protocol.ts"
+import type { Reporter } from "./reporter.ts"
+
+/** Turns OpenCode's events into session updates until signal aborts. */
+export async function followEvents(
+  ctx: Plugin.Context,
+  reporter: Reporter,
+  wakes: Set<string>,
+  signal: AbortSignal,
+): Promise<void> {
+  // Unlike an event, the hook also sees the prompt that loads this directory. Synthetic messages bypass it.
+  await ctx.session.hook("prompt", ({ sessionID }) => {
+    void reporter.open(sessionID)
+    void reporter.report({ sessionID, event: "prompted" })
+  })
+  follow(ctx, reporter, wakes, signal).catch((error: unknown) => {
+    if (!signal.aborted) console.error(`forgewatch no longer receives OpenCode's events: ${reason(error)}`)
+  })
+}
+
+async function follow(ctx: Plugin.Context, reporter: Reporter, wakes: Set<string>, signal: AbortSignal): Promise<void> {
+  const { directory } = ctx.location
+  // Every instance receives the events of every directory, and some name none.
+  for await (const { type, data, location } of ctx.event.subscribe({ signal })) {
+    const elsewhere = location !== undefined && location.directory !== directory
+    switch (type) {
+      case "session.renamed":
+        void reporter.report({ sessionID: data.sessionID, event: "renamed" })
+        break
+      case "session.execution.succeeded":
+      case "session.execution.failed":
+      case "session.execution.interrupted":
+        void reporter.report({ sessionID: data.sessionID, event: "turnEnded" })
+        break
+      case "session.inbox.delivered":
+        if (wakes.delete(data.inboxID)) {
+          void reporter.report({ sessionID: data.sessionID, event: "woken", deliveryID: data.inboxID })
+        }
+        break
+      case "session.moved":
+        // The old directory reports it too, since the new one may not be loaded.
+        if (!elsewhere || data.location.directory === directory) {
+          void reporter.report({ sessionID: data.sessionID, event: "moved", directory: data.location.directory })
+        }
+        break
+      case "session.deleted":
+        if (!elsewhere) void reporter.report({ sessionID: data.sessionID, event: "deleted", directory })
+        break
+      case "vcs.branch.updated":
+        if (!elsewhere) void reporter.report({ sessionID: "", event: "branchChanged", directory })
+        break
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Plugin } from "@opencode/plugin"
+import type { Params } from "../protocol.ts"
+import { reason } from "../protocol.ts"
+import { definition, type Events, type Method } from "../rpc.ts"
+import type { Daemon } from "./daemon.ts"
+import { within } from "./deadline.ts"
+import type { Reporter } from "./reporter.ts"
+
+const reachMs = 2_000
+const cacheMs = 5_000
+const forgeMs = 60_000
+
+type Emit = <N extends keyof Events>(name: N, data: Events[N]) => Promise<void>
+
+/** Offers the daemon's methods as plugin RPC, and returns the way to emit its events. That never fails. */
+export async function relay(ctx: Plugin.Context, daemon: Daemon, reporter: Reporter): Promise<Emit> {
+  /** OpenCode has checked input against the definition. The sessions among keys are opened first. */
+  function forward<M extends Method>(method: M, ms: number, keys: (params: Params<M>) => string[] = () => []) {
+    return async <E>(input: unknown, call: { error(type: "failed", message: string, data: unknown): E }) => {
+      const params = input as Params<M>
+      try {
+        await daemon.settled(reachMs)
+        await within(cacheMs, Promise.all(keys(params).map((key) => reporter.open(key))))
+        return await daemon.call(method, params, ms)
+      } catch (error) {
+        return call.error("failed", reason(error), {})
+      }
+    }
+  }
+
+  const refresh = forward("refresh", forgeMs, ({ key }) => [key])
+  const { events } = await ctx.rpc.register(definition, {
+    target: forward("target", cacheMs),
+    watch: forward("watch", cacheMs, ({ keys }) => keys),
+    release: forward("release", cacheMs),
+    refresh: (input, call) => daemon.hurry(reachMs).then(() => refresh(input, call)),
+  })
+  return async (name, data) => {
+    // A newer daemon may announce what this plugin does not define.
+    if (Object.hasOwn(definition.events, name)) await events.emit(name as "status", data).catch(() => {})
+  }
+}
