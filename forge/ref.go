@@ -80,7 +80,9 @@ type Branch struct {
 }
 
 // ParseNumber reads the number of a pull request or issue from a URL's path.
+// The address of its diff or patch names the same one.
 func ParseNumber(segment string) (int, bool) {
+	segment = strings.TrimSuffix(strings.TrimSuffix(segment, ".diff"), ".patch")
 	number, err := strconv.ParseUint(segment, 10, 31)
 	return int(number), err == nil && number > 0
 }

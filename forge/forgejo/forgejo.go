@@ -1,0 +1,33 @@
+// Package forgejo knows the addresses of pull requests and issues on Forgejo
+// and Gitea.
+package forgejo
+
+import (
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// Provider describes Forgejo, and Gitea with it.
+func Provider() forge.Provider {
+	return forge.Provider{
+		Kind: forge.Kind{
+			Name: "forgejo", Title: "Forgejo", PublicHost: "codeberg.org",
+			Noun: "PR", Sigil: "#", RequestPath: "pulls", IssuePath: "issues",
+		},
+		LoginCommand: func(server forge.Server) string { return "tea login add --url " + server.URL },
+		ParsePath:    parsePath,
+	}
+}
+
+func parsePath(server forge.Server, segments []string, certain bool) (forge.Ref, bool) {
+	if len(segments) < 4 {
+		return forge.Ref{}, false
+	}
+	repo := forge.Repo{Server: server, Path: segments[0] + "/" + strings.TrimSuffix(segments[1], ".git")}
+	number, ok := forge.ParseNumber(segments[3])
+	if segments[2] == "pulls" {
+		return repo.Request(number), ok
+	}
+	return repo.Issue(number), ok && certain && segments[2] == "issues"
+}

@@ -1,0 +1,58 @@
+// Package github reads pull requests from github.com, from its ghe.com tenants
+// and from GitHub Enterprise Server, with the user's gh login.
+package github
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cli/go-gh/v2/pkg/auth"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+const publicHost = "github.com"
+
+// Provider describes GitHub.
+func Provider() forge.Provider {
+	return forge.Provider{
+		Kind: forge.Kind{
+			Name: "github", Title: "GitHub", PublicHost: publicHost,
+			Noun: "PR", Sigil: "#", RequestPath: "pull", IssuePath: "issues",
+		},
+		LoginCommand: loginCommand,
+		Recognizes:   auth.IsTenancy,
+		ParsePath:    parsePath,
+		Logins:       logins,
+		Login:        login,
+		APIRoot:      apiRoot,
+		Tune:         tune,
+	}
+}
+
+func parsePath(server forge.Server, segments []string, certain bool) (forge.Ref, bool) {
+	// A lone dash is typical of forges with nested groups.
+	if len(segments) < 4 || !certain && slices.Contains(segments, "-") {
+		return forge.Ref{}, false
+	}
+	repo := forge.Repo{Server: server, Path: segments[0] + "/" + strings.TrimSuffix(segments[1], ".git")}
+	number, ok := forge.ParseNumber(segments[3])
+	switch segments[2] {
+	case "pull":
+		return repo.Request(number), ok
+	case "issues":
+		return repo.Issue(number), ok
+	default:
+		return forge.Ref{}, false
+	}
+}
+
+// selfHosted reports whether a server has its API under its own address.
+func selfHosted(server forge.Server) bool { return auth.IsEnterprise(server.Host()) }
+
+func apiRoot(server forge.Server) string {
+	if selfHosted(server) {
+		return server.URL + "/api"
+	}
+	return strings.Replace(server.URL, "://", "://api.", 1)
+}

@@ -1,0 +1,59 @@
+// Package gitlab knows the addresses of GitLab's merge requests, issues and
+// work items.
+package gitlab
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// Provider describes GitLab.
+func Provider() forge.Provider {
+	return forge.Provider{
+		Kind: forge.Kind{
+			Name: "gitlab", Title: "GitLab", PublicHost: "gitlab.com",
+			Noun: "MR", Sigil: "!", RequestPath: "-/merge_requests", IssuePath: "-/issues",
+		},
+		LoginCommand: func(server forge.Server) string { return "glab auth login --hostname " + server.Host() },
+		Recognizes:   func(hostname string) bool { return strings.HasPrefix(hostname, "gitlab.") },
+		ParsePath:    parsePath,
+		AnyHost:      true,
+	}
+}
+
+func parsePath(server forge.Server, segments []string, certain bool) (forge.Ref, bool) {
+	if dash := slices.Index(segments, "-"); dash >= 0 {
+		return parseItem(server, segments[:dash], segments[dash+1:])
+	}
+	// Old links have no dash, and their issues look like those of any forge.
+	for i, segment := range segments {
+		if segment == "merge_requests" || certain && segment == "issues" {
+			if ref, ok := parseItem(server, segments[:i], segments[i:]); ok {
+				return ref, true
+			}
+		}
+	}
+	return forge.Ref{}, false
+}
+
+// parseItem reads an item's path, such as "issues/7", below a project or group.
+func parseItem(server forge.Server, owner, item []string) (forge.Ref, bool) {
+	if len(owner) < 2 || len(item) < 2 {
+		return forge.Ref{}, false
+	}
+	repo := forge.Repo{Server: server, Path: strings.TrimSuffix(strings.Join(owner, "/"), ".git")}
+	number, ok := forge.ParseNumber(item[1])
+	switch {
+	case owner[0] == "groups": // A group's work item has no address as an issue.
+		ref := repo.Issue(number)
+		ref.URL = server.URL + "/" + repo.Path + "/-/work_items/" + strconv.Itoa(number)
+		return ref, ok && item[0] == "work_items"
+	case item[0] == "merge_requests":
+		return repo.Request(number), ok
+	default:
+		return repo.Issue(number), ok && (item[0] == "issues" || item[0] == "work_items")
+	}
+}
