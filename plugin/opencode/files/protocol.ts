@@ -12,6 +12,7 @@ export type Snapshot = {
   requests: PullRequest[]
   footer: { text: string; segments: Segment[] }
   details: Line[]
+  error?: string
 }
 
 export type Target = { url: string; issueUrl?: string }

@@ -12,44 +12,56 @@ import { Statuses } from "./tui/statuses.ts"
 
 export default {
   id,
-  setup: (ctx) =>
-    createRoot((dispose) => {
-      const server = new Server(ctx)
-      const statuses = new Statuses(server)
+  setup(ctx) {
+    const server = new Server(ctx)
+    const statuses = new Statuses(server)
+    const { place, dispose } = createRoot((dispose) => {
       const place = createMemo(() => placeOnScreen(ctx), undefined, { equals: samePlace })
       createEffect(() => statuses.show(place()))
-      showNotices(ctx, server, statuses, place)
+      return { place, dispose }
+    })
+    const showDialog = () => showStatus(ctx, statuses, place())
+    showNotices(ctx, server, statuses, place)
+    const stopForgetting = ctx.data.on("session.deleted", ({ data }) => statuses.forget(data.sessionID))
 
-      ctx.ui.slot({
-        append: "prompt.footer.status",
-        render: () => <Footer ctx={ctx} status={statuses.get(place())} onDetails={() => showStatus(ctx, statuses, place())} />,
-      })
-      ctx.keymap.layer(() => ({
-        mode: "global",
-        commands: [
-          {
-            id: "forgewatch.status",
-            title: "Show pull request status",
-            group: "forgewatch",
-            palette: true,
-            slash: { name: "forge-status", aliases: ["mr-status", "pr-status"] },
-            run: () => showStatus(ctx, statuses, place()),
-          },
-          {
-            id: "forgewatch.open",
-            title: "Open pull request in browser",
-            group: "forgewatch",
-            palette: true,
-            slash: { name: "forge-open", aliases: ["mr-open", "pr-open"] },
-            run: () => openInBrowser(ctx, statuses, place()),
-          },
-        ],
-      }))
+    ctx.ui.slot({
+      append: "prompt.footer.status",
+      render: (input) => (
+        <Footer
+          ctx={ctx}
+          status={statuses.get(place())}
+          busy={input.sessionID !== undefined && ctx.data.session.status(input.sessionID) === "running"}
+          onDetails={showDialog}
+        />
+      ),
+    })
+    ctx.keymap.layer(() => ({
+      mode: "global",
+      commands: [
+        {
+          id: "forgewatch.status",
+          title: "Show pull request status",
+          group: "forgewatch",
+          palette: true,
+          slash: { name: "forge-status", aliases: ["mr-status", "pr-status"] },
+          run: showDialog,
+        },
+        {
+          id: "forgewatch.open",
+          title: "Open pull request in browser",
+          group: "forgewatch",
+          palette: true,
+          slash: { name: "forge-open", aliases: ["mr-open", "pr-open"] },
+          run: () => openInBrowser(ctx, statuses, place()),
+        },
+      ],
+    }))
 
-      return () => {
-        dispose()
-        server.stopListening()
-        statuses.release()
-      }
-    }),
+    return () => {
+      dispose()
+      stopForgetting()
+      server.stopListening()
+      statuses.release()
+    }
+  },
 } satisfies Plugin.Definition

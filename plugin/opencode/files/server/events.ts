@@ -45,6 +45,7 @@ async function follow(ctx: Plugin.Context, reporter: Reporter, wakes: Set<string
         }
         break
       case "session.deleted":
+        // Where a deleted session was can no longer be read, so any instance may report it.
         if (!elsewhere) void reporter.report({ sessionID: data.sessionID, event: "deleted", directory })
         break
       case "vcs.branch.updated":

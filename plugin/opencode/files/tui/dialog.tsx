@@ -1,10 +1,12 @@
 /** @jsxImportSource @opentui/solid */
 import type { Plugin } from "@opencode/plugin/tui"
-import type { ScrollBoxRenderable } from "@opentui/core"
+import type { MouseEvent, ScrollBoxRenderable } from "@opentui/core"
 import { useTerminalDimensions } from "@opentui/solid"
 import { createSignal, For, Show } from "solid-js"
 import type { Line } from "../protocol.ts"
 import { reason } from "../protocol.ts"
+import { browse } from "./browser.ts"
+import { whyEmpty } from "./empty.ts"
 import { separator } from "./fit.ts"
 import { colour, Painted } from "./segments.tsx"
 import type { Status } from "./watch.ts"
@@ -19,7 +21,8 @@ export function Dialog(props: { ctx: Plugin.Context; status: Status; onRefresh()
   const [failure, setFailure] = createSignal<string>()
   const [rows, setRows] = createSignal(1)
   const room = () => Math.max(3, screen().height - frameRows)
-  const problem = () => (props.status.problem ? `stale${separator}${props.status.problem}` : failure())
+  const details = () => props.status.snapshot?.details ?? []
+  const problem = () => (props.status.problem && details().length > 0 ? `stale${separator}${props.status.problem}` : failure())
   let list: ScrollBoxRenderable | undefined
 
   async function refresh(): Promise<void> {
@@ -28,6 +31,14 @@ export function Dialog(props: { ctx: Plugin.Context; status: Status; onRefresh()
     setFailure(undefined)
     await props.onRefresh().catch((error: unknown) => setFailure(reason(error)))
     setRefreshing(false)
+  }
+
+  // OpenCode opens a clicked link everywhere but in a dialog.
+  function followLink(event: MouseEvent): void {
+    const url = ctx.renderer.getLinkAt(event.x, event.y)
+    if (!url || ctx.renderer.getSelection()?.getSelectedText()) return
+    event.stopPropagation()
+    browse(ctx, url)
   }
 
   ctx.ui.dialog.set({ size: "large", centered: true })
@@ -52,15 +63,16 @@ export function Dialog(props: { ctx: Plugin.Context; status: Status; onRefresh()
           esc
         </text>
       </box>
-      <scrollbox ref={(box) => (list = box)} height={Math.min(rows(), room())} scrollbarOptions={{ visible: rows() > room() }}>
+      <scrollbox ref={(box) => (list = box)} height={Math.min(rows(), room())} verticalScrollbarOptions={{ visible: rows() > room() }}>
         <box
           flexShrink={0}
           paddingRight={1}
+          onMouseUp={followLink}
           onSizeChange={function () {
             setRows(this.height)
           }}
         >
-          <For each={props.status.snapshot?.details} fallback={<text fg={colour(ctx, "muted")}>Nothing is known yet.</text>}>
+          <For each={details()} fallback={<text fg={colour(ctx, "muted")}>{whyEmpty(props.status)}</text>}>
             {(line, index) => <DetailLine ctx={ctx} line={line} first={index() === 0} />}
           </For>
         </box>

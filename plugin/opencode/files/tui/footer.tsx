@@ -1,5 +1,6 @@
 /** @jsxImportSource @opentui/solid */
 import type { Plugin } from "@opencode/plugin/tui"
+import { useTerminalDimensions } from "@opentui/solid"
 import { createMemo, createSignal, For, Show } from "solid-js"
 import type { Segment } from "../protocol.ts"
 import { fit, separator, width } from "./fit.ts"
@@ -9,7 +10,11 @@ import type { Status } from "./watch.ts"
 /** Outlasts every other segment: an old status must never pass for the current one. */
 const stale: Segment = { text: "stale", tone: "warning", priority: -1 }
 
-export function Footer(props: { ctx: Plugin.Context; status: Status; onDetails(): void }) {
+/** The share of the screen's width that the footer may take from the directory's name, but not from "esc interrupt". */
+const leastShare = { idle: 0.35, busy: 0.2 }
+
+export function Footer(props: { ctx: Plugin.Context; status: Status; busy: boolean; onDetails(): void }) {
+  const screen = useTerminalDimensions()
   const [columns, setColumns] = createSignal(Infinity)
   const segments = createMemo(() => {
     const { enabled, snapshot, problem } = props.status
@@ -17,15 +22,18 @@ export function Footer(props: { ctx: Plugin.Context; status: Status; onDetails()
     return problem && known.length > 0 ? [...known, stale] : known
   })
 
-  // The box asks for room for every segment, and shows those that fit in what it gets.
+  // The box takes most of the room that OpenCode's own parts leave, and shows the segments that fit in it.
+  // OpenCode itself opens a segment that is a link.
   return (
     <Show when={segments().length > 0}>
       <box
         flexDirection="row"
+        justifyContent="flex-end"
         height={1}
-        width={width(segments())}
-        minWidth={width(fit(segments(), 0))}
-        flexShrink={1}
+        flexBasis={0}
+        flexGrow={8}
+        minWidth={width(fit(segments(), screen().width * leastShare[props.busy ? "busy" : "idle"]))}
+        maxWidth={width(segments())}
         onSizeChange={function () {
           setColumns(this.width)
         }}

@@ -15,7 +15,7 @@ export function colour({ theme }: Plugin.Context, tone: Tone) {
   }
 }
 
-/** A segment, for use inside a text element. OpenCode itself opens a link that is clicked. */
+/** A segment, for use inside a text element. */
 export function Painted(props: { ctx: Plugin.Context; segment: Segment }) {
   const { text, tone, url } = props.segment
   return <span style={{ fg: colour(props.ctx, tone) }}>{url ? <a href={url}>{text}</a> : text}</span>

@@ -41,13 +41,17 @@ export class Statuses {
     const shown = this.watch(place.directory)
     for (const watch of this.#watches.values()) {
       if (watch === shown) continue
-      const movedAway = place.key !== "" && watch.keys.delete(place.key)
-      if (movedAway || watch.visible !== undefined) watch.renewIn(0)
+      if (place.key !== "") watch.drop(place.key) // the session may have moved
+      if (watch.visible !== undefined) watch.renewIn(0)
       watch.visible = undefined
     }
     shown.keys.add(place.key)
     shown.visible = place.key
     shown.renewIn(0)
+  }
+
+  forget(sessionID: string): void {
+    for (const watch of this.#watches.values()) watch.drop(sessionID)
   }
 
   release(): void {

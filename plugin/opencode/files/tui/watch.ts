@@ -48,7 +48,7 @@ export class Watch {
 
   renewIn(ms: number): void {
     clearTimeout(this.#timer)
-    if (!this.#released) this.#timer = setTimeout(() => void this.renew(), ms)
+    if (!this.#released && this.keys.size > 0) this.#timer = setTimeout(() => void this.renew(), ms)
   }
 
   /** Never fails: a failure becomes the problem of every key. Only the latest renewal counts. */
@@ -63,6 +63,13 @@ export class Watch {
     } catch (error) {
       if (pushed === this.#pushed) this.fail(reason(error))
     }
+  }
+
+  /** With no key left the heartbeat stops, and OpenCode may unload the directory for good. */
+  drop(key: string): void {
+    if (!this.keys.delete(key)) return
+    if (this.visible === key) this.visible = undefined
+    if (this.keys.size === 0) clearTimeout(this.#timer)
   }
 
   async refresh(key: string): Promise<void> {
