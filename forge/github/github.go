@@ -27,6 +27,7 @@ func Provider() forge.Provider {
 		Login:        login,
 		APIRoot:      apiRoot,
 		Tune:         tune,
+		Connect:      connect,
 	}
 }
 

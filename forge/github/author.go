@@ -1,0 +1,77 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+const (
+	copilotLogin = "copilot-pull-request-reviewer"
+	deletedLogin = "ghost"
+)
+
+// actor is a user, bot or team. It is zero for a deleted account.
+type actor struct {
+	Type                string `json:"__typename"`
+	Login, CombinedSlug string
+}
+
+func (a actor) isBot() bool { return a.Type == "Bot" }
+
+func (a actor) account() forge.Account {
+	switch {
+	case !a.isBot():
+		return forge.AccountPerson
+	case a.Login == copilotLogin:
+		return forge.AccountForgeReviewer
+	default:
+		return forge.AccountBot
+	}
+}
+
+type authorship struct {
+	Author            actor
+	AuthorAssociation string
+	ViewerDidAuthor   bool
+}
+
+func (a authorship) author() forge.Author {
+	author := forge.Author{
+		Name: cmp.Or(a.Author.Login, deletedLogin), Deleted: a.Author.Login == "",
+		Self: a.ViewerDidAuthor, Account: a.Author.account(),
+	}
+	// No other association is a permission: members may only read, and private
+	// members who can write appear as contributors.
+	if a.AuthorAssociation == "OWNER" && !author.Deleted {
+		author.Access = forge.AccessWrite
+	}
+	return author
+}
+
+func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Author) (bool, error) {
+	// A person may have the same login as a bot, and would be looked up instead.
+	if author.Deleted || author.Account == forge.AccountBot || author.Account == forge.AccountForgeReviewer {
+		return false, nil
+	}
+	path := "/repos/" + repo.Path + "/collaborators/" + url.PathEscape(author.Name) + "/permission"
+	if selfHosted(c.conn.Server()) {
+		path = "/v3" + path
+	}
+	var reply struct{ Permission string }
+	_, err := c.call(ctx, http.MethodGet, path, nil, &reply)
+	switch {
+	case forge.IsKind(err, forge.NotFound) && strings.Contains(err.Error(), "is not a user"):
+		return false, nil
+	case err != nil:
+		return false, err
+	case reply.Permission == "":
+		return false, c.nonsense("an incomplete reply")
+	default: // The maintain role reads as write here, and triage as read.
+		return reply.Permission == "admin" || reply.Permission == "write", nil
+	}
+}

@@ -1,0 +1,126 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// shrinkLifetime is how long batches stay small after one was too heavy.
+const shrinkLifetime = 15 * time.Minute
+
+// batchQuery asks the same of many repositories in one request.
+type batchQuery struct {
+	name string
+	size int
+	// parameter declares the variable that selection uses. In both, "_N" stands
+	// for the item's position.
+	parameter, selection string
+	fragments            string
+}
+
+// item is one input of a batch.
+type item struct {
+	repo     forge.Repo
+	argument any
+}
+
+type shrunkenSize struct {
+	size  int
+	until time.Time
+}
+
+func (q batchQuery) text(n int) string {
+	var parameters, fields strings.Builder
+	for i := range n {
+		numbered := strings.NewReplacer("_N", strconv.Itoa(i))
+		parameters.WriteString(numbered.Replace("$owner_N: String!, $name_N: String!, " + q.parameter + "\n"))
+		fields.WriteString(numbered.Replace("item_N: repository(owner: $owner_N, name: $name_N) { " + q.selection + " }\n"))
+	}
+	return fmt.Sprintf("query %s(%s) {\n%s}%s", q.name, &parameters, &fields, q.fragments)
+}
+
+func batchVariables(items []item) variables {
+	vars := variables{}
+	for i, it := range items {
+		n := strconv.Itoa(i)
+		vars["owner"+n], vars["name"+n], _ = strings.Cut(it.repo.Path, "/")
+		vars["arg"+n] = it.argument
+	}
+	return vars
+}
+
+// fetch returns the selection for each item. It halves a batch that is too heavy.
+func fetch[T any](ctx context.Context, c *client, q batchQuery, items []item) []forge.Result[T] {
+	results := make([]forge.Result[T], 0, len(items))
+	for size := c.batchSize(q); len(items) > 0; {
+		batch := items[:min(size, len(items))]
+		reply, err := c.query(ctx, q.text(len(batch)), batchVariables(batch))
+		switch {
+		case err == nil:
+			for i := range batch {
+				value, err := decode[T](c, reply, "item"+strconv.Itoa(i))
+				results = append(results, forge.Result[T]{Value: value, Err: err})
+			}
+		case len(items) == 1 || !c.wasTooHeavy(ctx, err):
+			return append(results, forge.FailAll[T](len(items), err)...)
+		case len(batch) > 1:
+			size = (len(batch) + 1) / 2
+			c.shrunk.Store(q.name, shrunkenSize{max(size, q.size/4), time.Now().Add(shrinkLifetime)})
+			continue
+		default: // This one item is to blame.
+			results = append(results, forge.Result[T]{Err: err})
+			size = c.batchSize(q)
+		}
+		items = items[len(batch):]
+	}
+	return results
+}
+
+func (c *client) batchSize(q batchQuery) int {
+	stored, _ := c.shrunk.Load(q.name)
+	if shrunk, ok := stored.(shrunkenSize); ok && time.Now().Before(shrunk.until) {
+		return shrunk.size
+	}
+	return q.size
+}
+
+const probeQuery = `query Probe { __typename }`
+
+// wasTooHeavy tells a query that ran out of time from a server that is down,
+// where halving would only multiply the requests.
+func (c *client) wasTooHeavy(ctx context.Context, err error) bool {
+	e := forge.AsError(err)
+	if e.Kind != forge.TimedOut && e.HTTPStatus != http.StatusBadGateway && e.HTTPStatus != http.StatusGatewayTimeout {
+		return false
+	}
+	_, err = c.query(ctx, probeQuery, nil)
+	return err == nil
+}
+
+// fetchPulls runs a query that selects pullRequest, and finishes each result.
+func fetchPulls[P, T any](ctx context.Context, c *client, q batchQuery, refs []forge.Ref, finish func(forge.Ref, *P) (T, error)) []forge.Result[T] {
+	items := make([]item, len(refs))
+	for i, ref := range refs {
+		items[i] = item{ref.Repo, ref.Number}
+	}
+	results := make([]forge.Result[T], len(refs))
+	for i, found := range fetch[struct{ PullRequest *P }](ctx, c, q, items) {
+		switch {
+		case forge.IsKind(found.Err, forge.NotFound) && forge.AsError(found.Err).HTTPStatus == 0:
+			results[i].Err = forge.Missing(refs[i])
+		case found.Err != nil:
+			results[i].Err = found.Err
+		case found.Value.PullRequest == nil:
+			results[i].Err = c.nonsense("an incomplete reply")
+		default:
+			results[i].Value, results[i].Err = finish(refs[i], found.Value.PullRequest)
+		}
+	}
+	return results
+}

@@ -1,0 +1,144 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// optionalFields are those that an older server, or a token with few scopes,
+// refuses a whole query for. A client does without each once it is refused.
+var optionalFields = []string{"isInMergeQueue", "combinedSlug", "subjectType", "event"}
+
+type client struct {
+	conn    *forge.Connection
+	refused sync.Map // names from optionalFields
+	shrunk  sync.Map // batchQuery.name to shrunkenSize
+}
+
+func connect(conn *forge.Connection) forge.Client { return &client{conn: conn} }
+
+type variables map[string]any
+
+// graphReply may hold data and errors together.
+type graphReply struct {
+	Data   map[string]json.RawMessage
+	Errors []graphError
+}
+
+type graphError struct {
+	Type, Message string
+	Path          []any
+}
+
+// query runs a GraphQL query. Each error left in the reply has a path.
+func (c *client) query(ctx context.Context, text string, vars variables) (graphReply, error) {
+	for _, field := range optionalFields {
+		if _, refused := c.refused.Load(field); refused {
+			text = without(text, field)
+		}
+	}
+	var reply graphReply
+	header, err := c.call(ctx, http.MethodPost, "/graphql", map[string]any{"query": text, "variables": vars}, &reply)
+	if err != nil {
+		return graphReply{}, err
+	}
+	for _, e := range reply.Errors {
+		if strings.HasPrefix(e.Type, "RATE_LIMIT") || len(e.Path) == 0 && strings.Contains(e.Message, "rate limit") {
+			return graphReply{}, c.conn.RateLimited(header)
+		}
+		for _, field := range optionalFields {
+			if reply.Data == nil && strings.Contains(e.Message, "'"+field+"'") && without(text, field) != text {
+				c.refused.Store(field, true)
+				return c.query(ctx, text, vars)
+			}
+		}
+	}
+	for _, e := range reply.Errors {
+		if reply.Data == nil || len(e.Path) == 0 || e.tooHeavy() {
+			return graphReply{}, c.explain(e)
+		}
+	}
+	return reply, nil
+}
+
+func (e graphError) tooHeavy() bool {
+	return e.Type == "RESOURCE_LIMITS_EXCEEDED" || len(e.Path) == 0 && strings.Contains(e.Message, "timeout")
+}
+
+func (c *client) explain(e graphError) error {
+	err := &forge.Error{Message: fmt.Sprintf("%s answered %.200q", c.conn.Server().Host(), e.Message)}
+	switch {
+	case e.tooHeavy():
+		err.Kind = forge.TimedOut
+	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
+		err.Kind, err.Remedy = forge.Forbidden, "check that your token may read this repository's pull requests and checks"
+	case e.Type == "NOT_FOUND" && len(e.Path) <= 2: // Deeper down, only a part is missing.
+		err.Kind, err.Remedy = forge.NotFound, "check the URL, and that your login can see the repository"
+	}
+	return err
+}
+
+// decode reads one top-level field of a reply. An error anywhere inside it
+// fails all of it, as what is left could look better than the truth.
+func decode[T any](c *client, reply graphReply, alias string) (T, error) {
+	var value T
+	for _, e := range reply.Errors {
+		// A reviewer whom the token may not see still shows as awaited.
+		if e.Path[0] == alias && e.Path[len(e.Path)-1] != "requestedReviewer" {
+			return value, c.explain(e)
+		}
+	}
+	if data := reply.Data[alias]; string(data) == "null" || json.Unmarshal(data, &value) != nil {
+		return value, c.nonsense("an incomplete reply")
+	}
+	return value, nil
+}
+
+func (c *client) nonsense(what string) error {
+	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
+}
+
+// call exchanges JSON with a path under the API's root.
+func (c *client) call(ctx context.Context, method, path string, input, output any) (http.Header, error) {
+	root, err := c.conn.APIRoot(ctx)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	var body bytes.Buffer
+	if input != nil {
+		err = json.NewEncoder(&body).Encode(input)
+	}
+	req, requestErr := http.NewRequestWithContext(ctx, method, root+path, bytes.NewReader(body.Bytes()))
+	if err := errors.Join(err, requestErr); err != nil {
+		return nil, forge.AsError(err)
+	}
+	req.Header.Set("Accept", "application/vnd.github+json")
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := c.conn.HTTPClient().Do(req)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	defer func() { _ = resp.Body.Close() }()
+	text, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	if json.Unmarshal(text, output) != nil {
+		return nil, c.nonsense("a reply that is not the JSON of its API")
+	}
+	return resp.Header, nil
+}
+
+// without swaps a field for one that every type has, so no selection is left empty.
+func without(query, field string) string {
+	return strings.ReplaceAll(query, " "+field+" ", " __typename ")
+}

@@ -1,0 +1,173 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+const (
+	wordsFragment = `
+fragment Words on Comment { id body createdAt publishedAt author { __typename login } authorAssociation viewerDidAuthor }`
+	submissionFragment = `
+fragment Submission on PullRequestReview { id state submittedAt authorCanPushToRepository }`
+	conversationFragment = `
+fragment Conversation on IssueCommentConnection { pageInfo { hasPreviousPage startCursor } nodes { ...Words url isMinimized } }`
+	reviewsFragment = `
+fragment Reviews on PullRequestReviewConnection { pageInfo { hasPreviousPage startCursor } nodes { ...Words ...Submission url isMinimized } }`
+	repliesFragment = `
+fragment Replies on PullRequestReviewCommentConnection {
+  pageInfo { hasPreviousPage startCursor } nodes { ...Words url isMinimized pullRequestReview { ...Submission } }
+}`
+	threadsFragment = `
+fragment Threads on PullRequestReviewThreadConnection {
+  pageInfo { hasPreviousPage startCursor }
+  nodes { id isResolved isOutdated path line originalLine subjectType comments(last: 20) { ...Replies } }
+}` + repliesFragment
+	sharedFragments = wordsFragment + submissionFragment
+)
+
+// feedbackQuery is priced by its threads: about half a point a pull request.
+var feedbackQuery = batchQuery{
+	name: "Feedback", size: 10,
+	parameter: "$arg_N: Int!", selection: "pullRequest(number: $arg_N) { ...Feedback }",
+	fragments: `
+fragment Feedback on PullRequest {
+  id
+  comments(last: 100) { ...Conversation }
+  reviews(last: 100) { ...Reviews }
+  reviewThreads(last: 50) { ...Threads }
+}` + conversationFragment + reviewsFragment + threadsFragment + sharedFragments,
+}
+
+var (
+	conversationQuery = nodePageQuery("PullRequest", "comments(last: 100, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
+	reviewsQuery      = nodePageQuery("PullRequest", "reviews(last: 100, before: $cursor) { ...Reviews }", reviewsFragment+sharedFragments)
+	threadsQuery      = nodePageQuery("PullRequest", "reviewThreads(last: 100, before: $cursor) { ...Threads }", threadsFragment+sharedFragments)
+	repliesQuery      = nodePageQuery("PullRequestReviewThread", "comments(last: 100, before: $cursor) { ...Replies }", repliesFragment+sharedFragments)
+)
+
+type pullFeedback struct {
+	ID                string
+	Comments, Reviews page[words]
+	ReviewThreads     page[thread]
+}
+
+// words is a comment or a review. Its State and what follows are a review's.
+type words struct {
+	authorship
+	ID, URL, Body          string
+	CreatedAt, PublishedAt time.Time
+	IsMinimized            bool
+	PullRequestReview      *words
+
+	State                     string
+	SubmittedAt               time.Time
+	AuthorCanPushToRepository bool
+}
+
+type thread struct {
+	ID, Path, SubjectType  string
+	IsResolved, IsOutdated bool
+	Line, OriginalLine     int
+	Comments               page[words]
+}
+
+func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
+	return fetchPulls(ctx, c, feedbackQuery, refs, func(_ forge.Ref, pull *pullFeedback) (forge.Feedback, error) {
+		if err := pull.extend(ctx, c); err != nil {
+			return forge.Feedback{}, err
+		}
+		return pull.feedback(), nil
+	})
+}
+
+func (p *pullFeedback) extend(ctx context.Context, c *client) error {
+	if err := p.Comments.extendNode(ctx, c, conversationQuery, p.ID); err != nil {
+		return err
+	}
+	if err := p.Reviews.extendNode(ctx, c, reviewsQuery, p.ID); err != nil {
+		return err
+	}
+	if err := p.ReviewThreads.extendNode(ctx, c, threadsQuery, p.ID); err != nil {
+		return err
+	}
+	for i := range p.ReviewThreads.Nodes {
+		t := &p.ReviewThreads.Nodes[i]
+		if err := t.Comments.extendNode(ctx, c, repliesQuery, t.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pullFeedback) feedback() forge.Feedback {
+	truncated := p.Comments.hasMore() || p.Reviews.hasMore() || p.ReviewThreads.hasMore()
+	var conversation, reviews, inline []forge.Comment
+	for _, w := range p.Comments.Nodes {
+		conversation = append(conversation, w.comment(forge.SurfaceConversation, nil))
+	}
+	for _, w := range p.Reviews.Nodes {
+		if !w.pending() {
+			reviews = append(reviews, w.comment(forge.SurfaceReview, &w))
+		}
+	}
+	for _, t := range p.ReviewThreads.Nodes {
+		truncated = truncated || t.Comments.hasMore()
+		inline = append(inline, t.comments()...)
+	}
+
+	var all []forge.Comment
+	for _, surface := range [][]forge.Comment{conversation, reviews, inline} {
+		slices.SortStableFunc(surface, func(a, b forge.Comment) int { return a.Published.Compare(b.Published) })
+		excess := max(len(surface)-forge.MaxComments, 0)
+		truncated = truncated || excess > 0
+		all = append(all, surface[excess:]...)
+	}
+	return forge.Feedback{Comments: all, Truncated: truncated}
+}
+
+func (t thread) comments() []forge.Comment {
+	var comments []forge.Comment
+	for _, w := range t.Comments.Nodes {
+		review := w.PullRequestReview
+		if review.pending() {
+			continue
+		}
+		comment := w.comment(forge.SurfaceInline, review)
+		comment.Thread, comment.Path, comment.Resolved, comment.Outdated = t.ID, t.Path, t.IsResolved, t.IsOutdated
+		if t.SubjectType != "FILE" {
+			comment.Line = cmp.Or(t.Line, t.OriginalLine)
+		}
+		if review != nil {
+			comment.Review = review.ID
+		}
+		comments = append(comments, comment)
+	}
+	return comments
+}
+
+func (w *words) pending() bool { return w != nil && w.State == "PENDING" }
+
+// comment takes what it can from the review that the words came in, if any.
+func (w *words) comment(surface forge.Surface, review *words) forge.Comment {
+	comment := forge.Comment{
+		ID: w.ID, Surface: surface, URL: w.URL, Author: w.author(), Body: w.Body,
+		Published: cmp.Or(w.PublishedAt, w.CreatedAt), Hidden: w.IsMinimized,
+	}
+	if review == nil {
+		return comment
+	}
+	comment.Verdict = cmp.Or(verdicts[review.State], forge.ReviewCommented)
+	if review.SubmittedAt.After(comment.Published) {
+		comment.Published = review.SubmittedAt
+	}
+	comment.Author.Access = forge.AccessNone
+	if review.AuthorCanPushToRepository {
+		comment.Author.Access = forge.AccessWrite
+	}
+	return comment
+}

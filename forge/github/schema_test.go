@@ -1,0 +1,44 @@
+//go:build realprograms
+
+package github
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+func TestQueriesFitThePublishedSchema(t *testing.T) {
+	definition, err := os.ReadFile(filepath.Join(os.Getenv("FORGEWATCH_TOOLS"), "node_modules/@octokit/graphql-schema/schema.graphql"))
+	if err != nil {
+		t.Fatalf("%v; set FORGEWATCH_TOOLS to the folder that .ci/tools prints", err)
+	}
+	schema, err := gqlparser.LoadSchema(&ast.Source{Input: string(definition)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	queries := []string{probeQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery, repliesQuery, candidatesQuery}
+	for _, q := range []batchQuery{statusQuery, feedbackQuery, branchQuery} {
+		queries = append(queries, q.text(1), q.text(q.size))
+	}
+	for _, query := range queries {
+		variants := []string{query}
+		for _, field := range optionalFields {
+			variants = append(variants, without(query, field))
+		}
+		for _, variant := range variants {
+			if _, problems := gqlparser.LoadQueryWithRules(schema, variant, nil); len(problems) > 0 {
+				t.Errorf("%v in\n%s", problems, variant)
+			}
+		}
+	}
+	for _, field := range optionalFields {
+		if all := strings.Join(queries, "\n"); without(all, field) == all {
+			t.Errorf("no query can do without %s", field)
+		}
+	}
+}
