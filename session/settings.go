@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
 )
 
 const (
@@ -83,3 +84,14 @@ func (s Settings) with(o Options) Settings {
 func (s Settings) readsComments() bool { return s.NotifyHumanReviews || s.NotifyAutomatedReviews }
 
 func (s Settings) notifies() bool { return s.readsComments() || s.NotifyCI || s.NotifyConflicts }
+
+func (s Settings) sends(kind feedback.Kind) bool {
+	return map[feedback.Kind]bool{
+		feedback.HumanComment: s.NotifyHumanReviews,
+		feedback.BotComment:   s.NotifyAutomatedReviews,
+	}[kind]
+}
+
+func (s Settings) gate() feedback.Gate {
+	return feedback.Gate{AuthorizedUsers: s.AuthorizedUsers, ReviewBots: s.ReviewBots, OwnComments: s.OwnComments}
+}

@@ -1,0 +1,225 @@
+package feedback
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/plain"
+)
+
+const (
+	maxItemText = 4000
+	maxName     = 100
+	maxPath     = 500
+)
+
+// Look is one reading of a pull request's comments, for one session.
+type Look struct {
+	// Request is the pull request's URL.
+	Request  string
+	Feedback forge.Feedback
+	// Since is when the target was set, and First says that nothing was read since.
+	Since time.Time
+	First bool
+	// Ledger is what earlier looks recorded.
+	Ledger []Item
+	Gate   Gate
+	// Permissions holds the forge's answers so far, by login.
+	Permissions map[string]Permission
+	Now         time.Time
+}
+
+// Compare returns the items to record, and the authors whose items cannot be
+// judged until their permission is looked up.
+func Compare(look Look) (changed []Item, unjudged []forge.Author) {
+	c := comparison{Look: look, ledger: map[string]Item{}, dirty: map[string]bool{}, addressed: map[string]bool{}}
+	for _, item := range look.Ledger {
+		c.ledger[item.ID] = item
+	}
+	c.comments = slices.SortedStableFunc(slices.Values(look.Feedback.Comments), func(a, b forge.Comment) int {
+		return a.Published.Compare(b.Published)
+	})
+	for _, comment := range c.comments {
+		if comment.Surface == forge.SurfaceReview && addressesAgent(comment.Body) && !hasMarker(comment.Body) {
+			c.addressed[comment.ID] = true
+		}
+	}
+	for i := range c.comments {
+		c.compare(i)
+	}
+	c.dropDeleted()
+	c.ripen()
+
+	for id := range c.dirty {
+		changed = append(changed, c.ledger[id])
+	}
+	slices.SortFunc(changed, chronologically)
+	return changed, c.unjudged
+}
+
+func chronologically(a, b Item) int {
+	return cmp.Or(a.Content.Time.Compare(b.Content.Time), cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+}
+
+type comparison struct {
+	Look
+	comments  []forge.Comment // oldest first
+	ledger    map[string]Item
+	dirty     map[string]bool
+	addressed map[string]bool // reviews whose body starts with "agent:"
+	unjudged  []forge.Author
+	concluded bool // an admitted review has just been submitted
+}
+
+func (c *comparison) record(item Item) { c.ledger[item.ID], c.dirty[item.ID] = item, true }
+
+func (c *comparison) compare(i int) {
+	comment := c.comments[i]
+	old, seen := c.ledger[comment.ID]
+	if old.State == Baseline || old.State == Sent {
+		return
+	}
+	item := c.itemFor(comment, old)
+	edited := item.Digest != old.Digest
+	switch {
+	case !edited && old.State != Waiting:
+	case (!seen || old.State == Dropped) && old.Message == "" && c.predatesTarget(comment):
+		c.record(item.Becomes(Baseline, "it is older than the target", c.Now))
+	case comment.Resolved:
+		c.setAside(item, "its thread is resolved")
+	case comment.Hidden:
+		c.setAside(item, "it is hidden on the forge")
+	default:
+		c.judge(i, item, old)
+	}
+}
+
+// predatesTarget trusts dates, with one exception. A review can keep the date
+// of its draft, so one that was not there at the first look is new.
+func (c *comparison) predatesTarget(comment forge.Comment) bool {
+	drafted := comment.Surface == forge.SurfaceReview || comment.Review != ""
+	if drafted && !c.First && !c.Feedback.Truncated {
+		return false
+	}
+	return comment.Published.Before(c.Since.Truncate(time.Second))
+}
+
+func (c *comparison) setAside(item Item, reason string) {
+	if item.Open() {
+		c.record(item.Becomes(Dropped, reason, c.Now))
+	} else {
+		c.record(item.Becomes(Skipped, reason, c.Now))
+	}
+}
+
+func (c *comparison) judge(i int, item, old Item) {
+	comment := c.comments[i]
+	empty := strings.TrimSpace(item.Content.Text) == ""
+	if empty && comment.Verdict != forge.ReviewApproved && comment.Verdict != forge.ReviewChangesRequested {
+		c.setAside(item, "it has no text")
+		return
+	}
+	known := circumstances{permission: c.Permissions[comment.Author.Name], carried: c.addressed[comment.Review]}
+	if old.State == Waiting && old.Content.Writer {
+		known.permission = CanWrite
+	}
+	if item.Kind == BotComment {
+		var settled bool
+		if known.answersHeld, settled = c.answersHeld(i); !settled {
+			return
+		}
+	}
+
+	v := c.Gate.judge(comment, known)
+	item.Content.Writer = v.reason == reasonWriter
+	if v.state == Waiting && item.Kind == HumanComment && comment.Surface == forge.SurfaceReview && old.State == "" {
+		c.concluded = true
+	}
+	switch {
+	case v.state == "":
+		if !slices.Contains(c.unjudged, comment.Author) {
+			c.unjudged = append(c.unjudged, comment.Author)
+		}
+	case empty:
+		c.setAside(item, "it has no text")
+	case v.state != old.State || item.Digest != old.Digest:
+		c.record(item.Becomes(v.state, v.reason, c.Now))
+	}
+}
+
+// answersHeld reports whether a bot's comment replies to a held one: in its
+// thread or, outside threads, by a mention in either direction. It is not
+// settled while the comment that it replies to awaits a verdict.
+func (c *comparison) answersHeld(i int) (held, settled bool) {
+	reply := c.comments[i]
+	settled = true
+	nearest := true
+	for _, earlier := range slices.Backward(c.comments[:i]) {
+		if earlier.Author.Name == reply.Author.Name {
+			continue
+		}
+		related := reply.Thread != "" && earlier.Thread == reply.Thread ||
+			nearest && mentions(earlier.Body, reply.Author.Name) ||
+			reply.Surface == forge.SurfaceConversation && mentions(reply.Body, earlier.Author.Name)
+		nearest = nearest && c.Gate.isBot(earlier.Author)
+		if !related {
+			continue
+		}
+		item, judged := c.ledger[earlier.ID]
+		if item.State == Held {
+			return true, true
+		}
+		settled = settled && judged
+	}
+	return false, settled
+}
+
+func (c *comparison) dropDeleted() {
+	if c.Feedback.Truncated {
+		return
+	}
+	present := make(map[string]bool, len(c.comments))
+	for _, comment := range c.comments {
+		present[comment.ID] = true
+	}
+	for _, item := range c.Ledger {
+		if item.Open() && item.Content.Surface != "" && !present[item.ID] {
+			item.Digest = "" // If it was only missed, it is judged again.
+			c.record(item.Becomes(Dropped, "it was deleted", c.Now))
+		}
+	}
+}
+
+// ripen ends the wait of all that is waiting, once a review concludes.
+func (c *comparison) ripen() {
+	for _, item := range c.ledger {
+		if c.concluded && item.State == Waiting && !item.Ripe {
+			item.Ripe = true
+			c.record(item)
+		}
+	}
+}
+
+// itemFor returns the old item with the comment's present content.
+func (c *comparison) itemFor(comment forge.Comment, old Item) Item {
+	item := old
+	item.Request, item.ID, item.Kind = c.Request, comment.ID, HumanComment
+	if !comment.Author.Self && c.Gate.isBot(comment.Author) {
+		item.Kind = BotComment
+	}
+	item.Digest = digest(comment.Body, strconv.FormatBool(comment.Resolved), strconv.FormatBool(comment.Hidden),
+		strconv.FormatBool(c.addressed[comment.Review]))
+	item.Content = Content{
+		URL:     plain.URL(comment.URL, c.Request),
+		Author:  strings.ReplaceAll(plain.Line(comment.Author.Name, maxName), " ", "_"),
+		Time:    comment.Published.UTC(),
+		Surface: comment.Surface, Verdict: comment.Verdict,
+		Path: plain.Line(comment.Path, maxPath), Line: comment.Line, Outdated: comment.Outdated,
+		Text: plain.Cut(strings.TrimSpace(plain.Text(comment.Body)), maxItemText),
+	}
+	return item
+}

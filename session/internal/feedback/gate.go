@@ -1,0 +1,121 @@
+package feedback
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// Gate decides whose words reach the agent.
+type Gate struct {
+	// AuthorizedUsers is nil for people with write access.
+	AuthorizedUsers []string
+	ReviewBots      []string
+	// OwnComments is "prefixed", "all" or "none".
+	OwnComments string
+}
+
+// Permission is the outcome of asking the forge about an author.
+type Permission int
+
+// The outcomes. The zero one means that the forge has not answered yet.
+const (
+	Unasked Permission = iota
+	CanWrite
+	CannotWrite
+	// Unanswered means that asking failed too often to go on waiting.
+	Unanswered
+)
+
+// circumstances are what the gate needs to know beyond a comment itself.
+type circumstances struct {
+	permission Permission
+	// carried says that the comment's review has a body that addresses the agent.
+	carried     bool
+	answersHeld bool
+}
+
+// verdict has no state if the author's permission must be looked up first.
+type verdict struct {
+	state  State
+	reason string
+}
+
+func (g Gate) judge(c forge.Comment, known circumstances) verdict {
+	switch marked := hasMarker(c.Body); {
+	case marked && c.Author.Self:
+		return verdict{Skipped, "your agent wrote it"}
+	case marked:
+		return verdict{Held, "somebody else's agent wrote it"}
+	case c.Author.Deleted:
+		return verdict{Held, "its author's account is deleted"}
+	case c.Author.Self:
+		return g.judgeOwn(c, known)
+	case g.isBot(c.Author):
+		return g.judgeBot(c.Author, known)
+	default:
+		return g.judgePerson(c.Author, known.permission)
+	}
+}
+
+func (g Gate) judgeOwn(c forge.Comment, known circumstances) verdict {
+	switch {
+	case g.OwnComments == "none":
+		return verdict{Skipped, "it is from your own login, and ownComments is none"}
+	case g.OwnComments == "all":
+		return verdict{Waiting, "it is from your own login, and ownComments is all"}
+	case addressesAgent(c.Body):
+		return verdict{Waiting, "it is yours and starts with `agent:`"}
+	case known.carried:
+		return verdict{Waiting, "its review is yours and starts with `agent:`"}
+	default:
+		return verdict{Skipped, "it is from your own login and does not start with `agent:`"}
+	}
+}
+
+// isBot goes by the list of names only where the forge does not flag bots, so
+// that a person cannot pass as one.
+func (g Gate) isBot(author forge.Author) bool {
+	if author.Account == forge.AccountUnflagged {
+		return lists(g.ReviewBots, author.Name)
+	}
+	return author.Account != forge.AccountPerson
+}
+
+func (g Gate) judgeBot(author forge.Author, known circumstances) verdict {
+	switch {
+	case author.Account != forge.AccountForgeReviewer && !lists(g.ReviewBots, author.Name):
+		return verdict{Skipped, "its author is a bot that reviewBots does not list"}
+	case known.answersHeld:
+		return verdict{Held, "it is a bot's reply to a held comment"}
+	default:
+		return verdict{Waiting, "its author is a review bot"}
+	}
+}
+
+func (g Gate) judgePerson(author forge.Author, permission Permission) verdict {
+	switch {
+	case lists(g.AuthorizedUsers, author.Name):
+		return verdict{Waiting, "authorizedUsers lists its author"}
+	case g.AuthorizedUsers != nil:
+		return verdict{Held, "authorizedUsers does not list its author"}
+	case author.Access == forge.AccessNone, author.Access == forge.AccessUnknown && permission == CannotWrite:
+		return verdict{Held, "its author cannot write to the repository"}
+	case author.Access == forge.AccessWrite, permission == CanWrite:
+		return verdict{Waiting, reasonWriter}
+	case permission == Unanswered:
+		return verdict{Held, "its author's permission could not be looked up"}
+	default:
+		return verdict{}
+	}
+}
+
+const reasonWriter = "its author can write to the repository"
+
+// lists ignores case, as logins do, and the "[bot]" that some APIs append.
+func lists(names []string, login string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return strings.EqualFold(strings.TrimSuffix(name, "[bot]"), login)
+	})
+}

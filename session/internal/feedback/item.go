@@ -1,0 +1,96 @@
+// Package feedback decides what an agent is told: which items are new, whose
+// words count, when they are due, and how the message reads. Its functions are
+// pure.
+package feedback
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// State is where an item stands. docs/feedback.md has the diagram.
+type State string
+
+// The states of an item.
+const (
+	// Baseline items are older than the target.
+	Baseline State = "baseline"
+	// Skipped items are not for the agent, and need no one's attention.
+	Skipped State = "skipped"
+	// Held items wait for the user to send or dismiss them.
+	Held State = "held"
+	// Waiting items go out when they are due.
+	Waiting State = "waiting"
+	Sent    State = "sent"
+	// Dropped items became obsolete while they were held or waiting.
+	Dropped State = "dropped"
+)
+
+// Kind is what an item reports.
+type Kind string
+
+// The kinds of item.
+const (
+	HumanComment Kind = "comment"
+	BotComment   Kind = "automated"
+)
+
+// Item is one entry in the ledger of a session and pull request.
+type Item struct {
+	// Request is the pull request's URL.
+	Request string
+	ID      string
+	Kind    Kind
+	State   State
+	// Reason says why the item is in its state.
+	Reason string
+	// Digest covers all that the verdict rests on, so that an edit shows.
+	Digest string
+	// Entered is when the item entered its state, and Changed its last edit since.
+	Entered, Changed time.Time
+	// Ripe items do not wait for the pull request to fall quiet.
+	Ripe bool
+	// Message is the ID of the message that carries or carried the item.
+	Message string
+	Content Content
+}
+
+// Content is what a message says of an item. It is stored as JSON.
+type Content struct {
+	URL     string            `json:"url,omitempty"`
+	Author  string            `json:"author,omitempty"`
+	Time    time.Time         `json:"time,omitzero"`
+	Surface forge.Surface     `json:"surface,omitempty"`
+	Verdict forge.ReviewState `json:"verdict,omitempty"`
+	// Writer records that the author was found to have write access.
+	Writer   bool   `json:"writer,omitempty"`
+	Path     string `json:"path,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Outdated bool   `json:"outdated,omitempty"`
+	// Text is kept only while the item is held or waiting.
+	Text string `json:"text,omitempty"`
+}
+
+// Open reports whether the item may still be sent as it is.
+func (it Item) Open() bool { return it.State == Held || it.State == Waiting }
+
+// Becomes returns the item in another state.
+func (it Item) Becomes(state State, reason string, now time.Time) Item {
+	if it.State != state {
+		it.Entered = now
+	}
+	it.State, it.Reason, it.Changed = state, reason, now
+	if !it.Open() {
+		it.Content.Text = ""
+	}
+	return it
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}

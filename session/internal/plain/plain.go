@@ -1,0 +1,54 @@
+// Package plain makes other people's text safe to show or to quote.
+package plain
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+)
+
+const maxURLBytes = 1000
+
+// Text removes control and invisible formatting characters, keeping newlines and tabs.
+func Text(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\t', r == '\u200c', r == '\u200d': // Scripts and emoji need the joiners.
+			return r
+		case unicode.In(r, unicode.Zl, unicode.Zp):
+			return '\n'
+		case unicode.In(r, unicode.Cc, unicode.Cf):
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Line is [Text] on one line of at most limit characters.
+func Line(s string, limit int) string {
+	return Cut(strings.Join(strings.Fields(Text(s)), " "), limit)
+}
+
+// Cut shortens s to limit characters, the last being an ellipsis.
+func Cut(s string, limit int) string {
+	count, last := 0, 0
+	for offset := range s {
+		if count == limit {
+			return s[:last] + "…"
+		}
+		count, last = count+1, offset
+	}
+	return s
+}
+
+// URL returns s if it is a plain web address, and otherwise fallback.
+func URL(s, fallback string) string {
+	u, err := url.Parse(s)
+	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil || len(s) > maxURLBytes {
+		return fallback
+	}
+	if strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("<>\"`\\", r) }) {
+		return fallback
+	}
+	return s
+}

@@ -1,0 +1,86 @@
+package schedule
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// Batch is one lookup of several keys of a group.
+type Batch[K comparable] struct {
+	Keys   []K
+	Began  Mark
+	Urgent bool
+	// Cancel is set by whoever runs the batch, and called once no key needs it.
+	Cancel func()
+
+	lane   *lane[K]
+	wanted int
+}
+
+// Take returns the batches to start now. Each must be given to [Table.Finish].
+func (t *Table[K, V, W]) Take(now time.Time) []*Batch[K] {
+	for _, key := range t.agenda.TakeDue(now) {
+		t.rows[key].group.background.ready[key] = struct{}{}
+	}
+	var batches []*Batch[K]
+	for _, g := range t.groups {
+		for _, l := range []*lane[K]{&g.urgent, &g.background} {
+			for l.flying < l.width && len(l.ready) > 0 {
+				batches = append(batches, t.board(l, l == &g.urgent))
+			}
+		}
+	}
+	return batches
+}
+
+func (t *Table[K, V, W]) board(l *lane[K], urgent bool) *Batch[K] {
+	batch := &Batch[K]{Began: t.marks.Next(), Urgent: urgent, Cancel: func() {}, lane: l}
+	for key := range l.ready {
+		if len(batch.Keys) == t.rules.MaxBatch {
+			break
+		}
+		delete(l.ready, key)
+		t.rows[key].flight = batch
+		batch.Keys = append(batch.Keys, key)
+	}
+	batch.wanted = len(batch.Keys)
+	l.flying++
+	return batch
+}
+
+// Finish records a batch's results, one per key, and returns the watchers whom
+// they concern. The result of a lookup that was overtaken is discarded.
+func (t *Table[K, V, W]) Finish(batch *Batch[K], results []forge.Result[V], now time.Time) []W {
+	batch.lane.flying--
+	jitter := rand.Float64() //nolint:gosec // Jitter needs no secrecy.
+	var concerned []W
+	for i, key := range batch.Keys {
+		r := t.rows[key]
+		if r == nil || r.flight != batch {
+			continue
+		}
+		r.flight, r.Began, r.Finished, r.Err, r.jitter = nil, batch.Began, now, results[i].Err, jitter
+		if r.Err == nil {
+			r.Value, r.Known, r.failures = results[i].Value, true, 0
+		} else {
+			r.failures++
+		}
+		t.plan(r)
+		for watcher := range r.needs {
+			concerned = append(concerned, watcher)
+		}
+	}
+	return concerned
+}
+
+func (r *row[K, V, W]) abandonFlight() {
+	if r.flight == nil {
+		return
+	}
+	if r.flight.wanted--; r.flight.wanted == 0 {
+		r.flight.Cancel()
+	}
+	r.flight = nil
+}

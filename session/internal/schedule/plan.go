@@ -1,0 +1,99 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+const (
+	maxDoublings   = 5
+	longestBackoff = 15 * time.Minute
+)
+
+// plan puts a row where its needs say: in a lane, on the agenda, or nowhere.
+func (t *Table[K, V, W]) plan(r *row[K, V, W]) {
+	need := r.need()
+	t.unplan(r)
+	if r.flight != nil {
+		if r.flight.Began > need.After || t.rules.KeepOvertaken {
+			return
+		}
+		r.abandonFlight()
+	}
+	switch {
+	case !r.Answers(need.After) && need.Urgent:
+		r.group.urgent.ready[r.key] = struct{}{}
+	case !r.Answers(need.After):
+		r.group.background.ready[r.key] = struct{}{}
+	case r.Err != nil && need.Retry > 0:
+		t.agenda.Set(r.key, r.retryAt(need.Retry))
+	case r.Err == nil && need.Every > 0:
+		if t.rules.Slowdown != nil {
+			need.Every *= time.Duration(t.rules.Slowdown(r.key))
+		}
+		t.agenda.Set(r.key, r.group.nextPoll(r.Finished, need.Every))
+	}
+}
+
+func (t *Table[K, V, W]) unplan(r *row[K, V, W]) {
+	t.agenda.Set(r.key, time.Time{})
+	delete(r.group.urgent.ready, r.key)
+	delete(r.group.background.ready, r.key)
+}
+
+// need returns the one need that satisfies all watchers.
+func (r *row[K, V, W]) need() Need {
+	var all Need
+	for _, n := range r.needs {
+		all.Every, all.Retry = shortest(all.Every, n.Every), shortest(all.Retry, n.Retry)
+		all.After = max(all.After, n.After)
+		all.Urgent = all.Urgent || n.Urgent && !r.Answers(n.After)
+	}
+	return all
+}
+
+func shortest(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
+
+func (r *row[K, V, W]) retryAt(first time.Duration) time.Time {
+	if reset := forge.AsError(r.Err).RetryAt; reset.After(r.Finished) {
+		return reset.Add(time.Duration(r.jitter * float64(time.Second)))
+	}
+	wait := max(first, min(first<<min(r.failures-1, maxDoublings), longestBackoff))
+	return r.Finished.Add(wait + time.Duration(r.jitter*float64(wait)/4))
+}
+
+// group is the keys of one server.
+type group[K comparable] struct {
+	name string
+	rows int
+	// epoch anchors the group's polls, so that its keys fall due together
+	// whenever each was added, while different servers do not.
+	epoch              time.Time
+	urgent, background lane[K]
+}
+
+func newGroup[K comparable](name string, now time.Time) *group[K] {
+	return &group[K]{
+		name: name, epoch: now,
+		urgent:     lane[K]{ready: map[K]struct{}{}, width: 2},
+		background: lane[K]{ready: map[K]struct{}{}, width: 1},
+	}
+}
+
+func (g *group[K]) nextPoll(after time.Time, every time.Duration) time.Time {
+	return g.epoch.Add((after.Sub(g.epoch)/every + 1) * every)
+}
+
+// lane limits the batches under way, so that keys gather while they wait.
+type lane[K comparable] struct {
+	ready         map[K]struct{}
+	flying, width int
+}
+
+func (l *lane[K]) busy() bool { return l.flying > 0 || len(l.ready) > 0 }

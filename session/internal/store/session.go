@@ -1,0 +1,105 @@
+package store
+
+import (
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// Session is what is stored of a root session.
+type Session struct {
+	ID, Host, Directory, Title string
+	// Prefix is the one that the host confirmed. PendingPrefixes, one a line,
+	// were sent without a confirmation, so any of them may be in the title.
+	Prefix, PendingPrefixes string
+	Closed                  bool
+	// LastActive is when the user last did something in the session.
+	LastActive time.Time
+}
+
+func (s *Session) fields() []any {
+	return []any{&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive}}
+}
+
+const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active"
+
+// Sessions returns every session.
+func (r reader) Sessions() ([]Session, error) {
+	return collect(r, (*Session).fields, "SELECT "+sessionColumns+" FROM sessions")
+}
+
+// PutSession adds or updates a session.
+func (t *Tx) PutSession(s Session) {
+	t.upsert("sessions", sessionColumns, s.fields())
+}
+
+// DeleteSession removes a session with all that belongs to it.
+func (t *Tx) DeleteSession(id string) { t.exec("DELETE FROM sessions WHERE id = ?", id) }
+
+// Target is one of a session's targets, with what has been seen of it.
+type Target struct {
+	URL, IssueURL string
+	// BranchIssue is the issue in the source branch's name, or 0, once BranchKnown.
+	BranchKnown bool
+	BranchIssue int
+	// Since is when the target was first set. What is older is its baseline.
+	Since time.Time
+	// State is empty until a pull request's status has been read.
+	State forge.State
+	// LastLook is when its comments last brought news, and zero until they are first read.
+	LastLook time.Time
+}
+
+func (t *Target) fields() []any {
+	return []any{&t.URL, &t.IssueURL, &t.BranchKnown, &t.BranchIssue, instant{&t.Since}, &t.State, instant{&t.LastLook}}
+}
+
+const targetColumns = "url, issue_url, branch_known, branch_issue, since, state, last_look"
+
+// Targets returns a session's targets in order.
+func (r reader) Targets(sessionID string) ([]Target, error) {
+	return collect(r, (*Target).fields, "SELECT "+targetColumns+" FROM targets WHERE session_id = ? ORDER BY position", sessionID)
+}
+
+// PutTargets replaces a session's targets.
+func (t *Tx) PutTargets(sessionID string, targets []Target) {
+	t.exec("DELETE FROM targets WHERE session_id = ?", sessionID)
+	for position, target := range targets {
+		t.PutTarget(sessionID, position, target)
+	}
+}
+
+// PutTarget adds or updates one target.
+func (t *Tx) PutTarget(sessionID string, position int, target Target) {
+	t.upsert("targets", "session_id, position, "+targetColumns, append([]any{sessionID, position}, target.fields()...))
+}
+
+// WasImported reports whether [Tx.MarkImported] was called for a session.
+func (r reader) WasImported(sessionID string) (bool, error) {
+	found, err := collect(r, func(id *string) []any { return []any{id} }, "SELECT session_id FROM imported WHERE session_id = ?", sessionID)
+	return len(found) > 0, err
+}
+
+// MarkImported notes for good that a session's old record was read.
+func (t *Tx) MarkImported(sessionID string) {
+	t.upsert("imported", "session_id", []any{sessionID})
+}
+
+// Options are a host's options for a directory, as JSON.
+type Options struct{ Host, Directory, JSON string }
+
+func (o *Options) fields() []any { return []any{&o.Host, &o.Directory, &o.JSON} }
+
+// Options returns the options of every directory that has any.
+func (r reader) Options() ([]Options, error) {
+	return collect(r, (*Options).fields, "SELECT host, directory, options FROM options")
+}
+
+// PutOptions stores a directory's options, or removes them if they are "{}".
+func (t *Tx) PutOptions(o Options) {
+	if o.JSON == "{}" {
+		t.exec("DELETE FROM options WHERE host = ? AND directory = ?", o.Host, o.Directory)
+		return
+	}
+	t.upsert("options", "host, directory, options", o.fields())
+}

@@ -1,0 +1,89 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/plain"
+)
+
+// maxChecksListed is how many checks that did not pass get a line each.
+const maxChecksListed = 10
+
+// Details returns every pull request in full, then the problem of finding them, if any.
+func Details(requests []Request, problem error) []Line {
+	var lines []Line
+	for _, r := range requests {
+		heading := []Segment{reference(r)}
+		if title := Title(r.Status.Title); title != "" {
+			heading = append(heading, Segment{Text: title, Tone: toneNormal})
+		}
+		lines = append(lines, Line{Segments: heading}, indented(Segment{Text: r.Ref.URL, Tone: toneMuted, URL: r.Ref.URL}))
+		if segments := statusSegments(r); len(segments) > 0 {
+			lines = append(lines, indented(segments...))
+		}
+		if r.Status.State == forge.Open {
+			lines = append(lines, checkLines(r)...)
+			lines = append(lines, reviewerLines(r.Status.Reviewers)...)
+		}
+		if r.Err != nil {
+			lines = append(lines, indented(Segment{Text: "unavailable: " + Problem(r.Err), Tone: toneWarning}))
+		}
+	}
+	if problem != nil {
+		lines = append(lines, Line{Segments: []Segment{{Text: Problem(problem), Tone: toneWarning}}})
+	}
+	return lines
+}
+
+func indented(segments ...Segment) Line { return Line{Indent: 1, Segments: segments} }
+
+func checkLines(r Request) []Line {
+	var lines []Line
+	passed := 0
+	for _, state := range []forge.CheckState{forge.CheckFailed, forge.CheckRunning, forge.CheckCancelled, forge.CheckManual, forge.CheckPassed} {
+		for _, check := range r.Status.Checks {
+			switch {
+			case check.State != state:
+			case state == forge.CheckPassed:
+				passed++
+			default:
+				text := string(state) + ": " + plain.Line(check.Name, maxTitle)
+				lines = append(lines, indented(Segment{Text: text, Tone: checkTone(state), URL: plain.URL(check.URL, "")}))
+			}
+		}
+	}
+	if more := len(lines) - maxChecksListed; more > 0 {
+		lines = append(lines[:maxChecksListed], indented(Segment{Text: fmt.Sprintf("and %d more not passed", more), Tone: toneWarning}))
+	}
+	if passed > 0 {
+		lines = append(lines, indented(Segment{Text: "passed: " + Count(passed, "check"), Tone: toneMuted}))
+	}
+	return lines
+}
+
+func reviewerLines(reviewers []forge.Reviewer) []Line {
+	var lines []Line
+	for _, row := range []struct {
+		state       forge.ReviewState
+		label, tone string
+	}{
+		{forge.ReviewChangesRequested, "changes requested by", toneError},
+		{forge.ReviewApproved, "approved by", toneSuccess},
+		{forge.ReviewRunning, "being reviewed by", toneNormal},
+		{forge.ReviewCommented, "reviewed by", toneMuted},
+		{forge.ReviewAwaited, "review requested from", toneMuted},
+	} {
+		var names []string
+		for _, reviewer := range reviewers {
+			if reviewer.State == row.state {
+				names = append(names, reviewer.Name)
+			}
+		}
+		if len(names) > 0 {
+			lines = append(lines, indented(Segment{Text: row.label + " @" + strings.Join(Names(names), ", @"), Tone: row.tone}))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,89 @@
+// Package wording puts status into words, once, so that clients only paint it.
+// Its functions are pure, and their text holds no control characters.
+package wording
+
+import (
+	"strconv"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/plain"
+)
+
+const (
+	maxName    = 60
+	maxTitle   = 300
+	maxProblem = 600
+)
+
+// Request is what is known of one pull request.
+type Request struct {
+	Ref forge.Ref
+	// Status is from the last lookup that succeeded. Its State is empty if none has.
+	Status forge.Status
+	// Err is from the last lookup.
+	Err error
+}
+
+// Segment is one part of a footer or of a line.
+type Segment struct {
+	Text string
+	// Tone is "normal", "muted", "success", "warning" or "error".
+	Tone string
+	// Priority 0 is the most urgent.
+	Priority int
+	URL      string
+}
+
+// Line is one line of the details.
+type Line struct {
+	Indent   int
+	Segments []Segment
+}
+
+const (
+	toneNormal  = "normal"
+	toneMuted   = "muted"
+	toneSuccess = "success"
+	toneWarning = "warning"
+	toneError   = "error"
+)
+
+// Priorities, the most urgent first. Doubt outranks good news, so that a
+// narrow footer never looks better than a wide one.
+const (
+	priorityIdentity = iota
+	priorityDoubt
+	priorityBroken
+	priorityAsked
+	priorityUnderWay
+	priorityGood
+	priorityAside
+)
+
+// Problem words an error, or nothing for nil.
+func Problem(err error) string {
+	if err == nil {
+		return ""
+	}
+	return plain.Line(forge.AsError(err).Error(), maxProblem)
+}
+
+// Title returns a title that is safe to show.
+func Title(title string) string { return plain.Line(title, maxTitle) }
+
+// Names returns logins that are safe to show.
+func Names(names []string) []string {
+	safe := make([]string, len(names))
+	for i, name := range names {
+		safe[i] = plain.Line(name, maxName)
+	}
+	return safe
+}
+
+// Count returns "1 conflict" or "3 conflicts".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,219 @@
+// Package session is the service that owns all of forgewatch's state: targets,
+// titles, status, and the feedback on its way to agents.
+//
+// One goroutine, the owner, touches that state and never waits for a forge or
+// a host. Each event marks the views that it concerns. The owner then reviews
+// them: it works out afresh what each needs looked up, shown, renamed and
+// delivered, and starts workers for whatever must wait.
+package session
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/lease"
+	"github.com/forgewatch/forgewatch/session/internal/schedule"
+	"github.com/forgewatch/forgewatch/session/internal/store"
+	"github.com/forgewatch/forgewatch/target/checkout"
+)
+
+const (
+	idleExit = 30 * time.Minute
+	// stopGrace is how long deliveries under way may take once stopping begins.
+	stopGrace = 5 * time.Second
+)
+
+var (
+	// ErrInvalid is wrapped by errors about a call's arguments.
+	ErrInvalid = errors.New("invalid params")
+	// ErrStopped is returned once the service is closed.
+	ErrStopped = errors.New("the daemon is stopping; try again")
+)
+
+// Config is what a [Service] works with.
+type Config struct {
+	// Database is the path of the SQLite file. The caller must hold the lock on it.
+	Database string
+	Forges   *forge.Registry
+	Settings Settings
+	// Log may be nil.
+	Log *slog.Logger
+	// ReadCheckout stands in for [checkout.Read] if it is not nil.
+	ReadCheckout func(ctx context.Context, directory string) (checkout.Checkout, error)
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	forges       *forge.Registry
+	log          *slog.Logger
+	readCheckout func(context.Context, string) (checkout.Checkout, error)
+
+	work       chan func()
+	quit       context.CancelFunc
+	stopped    chan struct{}
+	idle       chan struct{}
+	deliveries sync.WaitGroup
+	close      func() error
+
+	// running ends when stopping begins, and alive when the grace is over.
+	running, alive context.Context
+	beginStopping  context.CancelFunc
+
+	// The rest belongs to the owner.
+	store     *store.Store
+	settings  Settings
+	options   map[hostPlace]Options
+	clients   map[*Client]struct{}
+	hosts     map[hostPlace][]*Client // oldest first
+	views     map[viewKey]*view
+	dirty     map[*view]struct{}
+	agenda    schedule.Agenda[*view]
+	leases    *lease.Book[*view, *Client]
+	marks     schedule.Marks
+	lookups   lookups
+	storeDown bool
+	idleSince time.Time
+}
+
+// Open starts a service on a database, creating it if need be.
+func Open(ctx context.Context, config Config) (*Service, error) {
+	db, err := store.Open(ctx, config.Database)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{
+		forges: config.Forges, log: config.Log, readCheckout: config.ReadCheckout,
+		work: make(chan func()), stopped: make(chan struct{}), idle: make(chan struct{}),
+		store: db, settings: config.Settings, options: map[hostPlace]Options{},
+		clients: map[*Client]struct{}{}, hosts: map[hostPlace][]*Client{},
+		views: map[viewKey]*view{}, dirty: map[*view]struct{}{}, leases: lease.NewBook[*view, *Client](),
+	}
+	if s.log == nil {
+		s.log = slog.New(slog.DiscardHandler)
+	}
+	if s.readCheckout == nil {
+		s.readCheckout = checkout.Read
+	}
+	s.lookups = s.newLookups()
+	s.forges.Configure(config.Settings.Sites)
+	if err := s.load(); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	s.alive, s.quit = context.WithCancel(context.WithoutCancel(ctx))
+	s.running, s.beginStopping = context.WithCancel(s.alive)
+	s.close = sync.OnceValue(s.shutDown)
+	go s.own()
+	return s, nil
+}
+
+// Configure puts new settings in force.
+func (s *Service) Configure(settings Settings) {
+	_ = s.do(func() {
+		s.settings = settings
+		s.forges.Configure(settings.Sites)
+		for _, v := range s.views {
+			s.reconsider(v)
+		}
+	})
+}
+
+// Idle is closed after 30 minutes with no client and nothing to watch.
+func (s *Service) Idle() <-chan struct{} { return s.idle }
+
+// Close starts nothing new, gives deliveries under way 5 seconds to finish and
+// be recorded, and closes the database.
+func (s *Service) Close() error { return s.close() }
+
+func (s *Service) shutDown() error {
+	_ = s.do(s.beginStopping)
+	grace := time.AfterFunc(stopGrace, s.quit)
+	defer grace.Stop()
+	s.deliveries.Wait()
+	s.quit()
+	<-s.stopped
+	return s.store.Close()
+}
+
+func (s *Service) stopping() bool { return s.running.Err() != nil }
+
+// do runs f on the owner, and waits for it.
+func (s *Service) do(f func()) error {
+	done := make(chan struct{})
+	select {
+	case s.work <- func() { defer close(done); f() }:
+		<-done
+		return nil
+	case <-s.stopped:
+		return ErrStopped
+	}
+}
+
+// ask runs f on the owner, and returns what it does.
+func ask[T any](s *Service, f func() (T, error)) (result T, err error) {
+	if stopped := s.do(func() { result, err = f() }); stopped != nil {
+		return result, stopped
+	}
+	return result, err
+}
+
+// wallClock has no monotonic reading, so that time asleep counts towards deadlines.
+func wallClock() time.Time { return time.Now().Round(0) }
+
+func (s *Service) own() {
+	defer close(s.stopped)
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case f := <-s.work:
+			f()
+		case <-timer.C:
+		case <-s.alive.Done():
+			return
+		}
+		if next := s.advance(wallClock()); next.IsZero() {
+			timer.Stop()
+		} else {
+			timer.Reset(time.Until(next))
+		}
+	}
+}
+
+// advance does all that is due, and returns when more will be.
+func (s *Service) advance(now time.Time) time.Time {
+	if s.stopping() {
+		return time.Time{}
+	}
+	for _, v := range s.agenda.TakeDue(now) {
+		s.touch(v)
+	}
+	for len(s.dirty) > 0 {
+		for v := range s.dirty {
+			s.review(v, now)
+		}
+	}
+	return schedule.Earliest(s.agenda.Next(), s.startLookups(now), s.watchIdleness(now))
+}
+
+func (s *Service) watchIdleness(now time.Time) time.Time {
+	if len(s.clients) > 0 || s.lookups.busy() {
+		s.idleSince = time.Time{}
+		return time.Time{}
+	}
+	if s.idleSince.IsZero() {
+		s.idleSince = now
+	}
+	if exit := s.idleSince.Add(idleExit); exit.After(now) {
+		return exit
+	}
+	select {
+	case <-s.idle:
+	default:
+		close(s.idle)
+	}
+	return time.Time{}
+}
