@@ -1,0 +1,97 @@
+package forgetest
+
+import (
+	"fmt"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+var feedbackContract = []clause{
+	{"a review body and its inline comment", func(s *scene) {
+		s.pr.Review(Writer, forge.ReviewChangesRequested, "body", Inline{"a.go", 12, "inline"})
+		said := s.said()
+		inline := said["inline"]
+		s.expect("comments", len(said), 2)
+		s.expect("authors", []string{said["body"].Author.Name, inline.Author.Name}, "[ann ann]")
+		s.expect("place", []any{inline.Surface, inline.Path, inline.Line}, "[inline a.go 12]")
+	}},
+	{"an edit keeps the ID, and a deleted comment is gone", func(s *scene) {
+		id := s.pr.Comment(Me, "first")
+		before := s.said()["first"]
+		s.expect("surface, self", []any{before.Surface, before.Author.Self}, "[conversation true]")
+		s.pr.Edit(id, "second")
+		s.expect("ID", s.said()["second"].ID, before.ID)
+		s.pr.Delete(id)
+		s.expect("comments", len(s.said()), 0)
+	}},
+	{"a review shows only once it is submitted", func(s *scene) {
+		for i, by := range []string{Me, Writer} {
+			id := s.pr.StartReview(by, Inline{"a.go", 12 + i, by})
+			s.pr.Comment(OtherWriter, "later")
+			before := s.status().Fingerprint
+			s.expect("while pending", s.said()[by].Body, "")
+			s.pr.Submit(id, forge.ReviewCommented, "")
+			s.expect("once submitted", s.said()[by].Body, by)
+			s.expect("same fingerprint", s.status().Fingerprint == before, false)
+		}
+	}},
+	{"a thread", func(s *scene) {
+		id := s.pr.CommentOn(Writer, Inline{"a.go", 12, "question"})
+		s.pr.Reply(id, Me, "answer")
+		s.pr.CommentOn(Writer, Inline{"a.go", 13, "other"})
+		said := s.said()
+		thread := said["question"].Thread
+		s.expect("same thread", []bool{said["answer"].Thread == thread, said["other"].Thread == thread}, "[true false]")
+		s.expect("unresolved", s.status().UnresolvedThreads, 2)
+		if !s.traits.NoResolving {
+			s.pr.Resolve(id)
+			said = s.said()
+			s.expect("resolved", []bool{said["question"].Resolved, said["answer"].Resolved, said["other"].Resolved}, "[true true false]")
+			s.expect("unresolved", s.status().UnresolvedThreads, 1)
+		}
+	}},
+	{"the fingerprint moves with feedback and not without", func(s *scene) {
+		var id ID
+		steps := []func(){
+			func() { s.pr.Comment(Writer, "comment") },
+			func() { s.pr.Review(Writer, forge.ReviewCommented, "review") },
+			func() { id = s.pr.CommentOn(Writer, Inline{"a.go", 12, "inline"}) },
+			func() { s.pr.Reply(id, Writer, "reply") },
+		}
+		if !s.traits.NoResolving && !s.traits.FingerprintMissesResolving {
+			steps = append(steps, func() { s.pr.Resolve(id) })
+		}
+		for i, step := range steps {
+			before := s.status().Fingerprint
+			s.expect("while idle", s.status().Fingerprint, before)
+			step()
+			s.expect(fmt.Sprint("unchanged by step ", i), s.status().Fingerprint == before, false)
+		}
+	}},
+	{"every surface is read past its first page", func(s *scene) {
+		const n = 105
+		first := s.pr.CommentOn(Writer, Inline{"a.go", 1, "first"})
+		for i := range n {
+			s.pr.Comment(Writer, fmt.Sprint("comment ", i))
+			s.pr.Review(Writer, forge.ReviewCommented, fmt.Sprint("review ", i), Inline{"a.go", i + 2, fmt.Sprint("inline ", i)})
+			s.pr.Reply(first, Writer, fmt.Sprint("reply ", i))
+		}
+		s.expect("comments", len(s.said()), 4*n+1)
+		s.expect("unresolved", s.status().UnresolvedThreads, n+1)
+	}},
+	{"writers are told from strangers", func(s *scene) {
+		for _, by := range []string{Writer, Stranger} {
+			s.pr.Comment(by, "comment by "+by)
+			s.pr.CommentOn(by, Inline{"a.go", 12, "inline by " + by})
+		}
+		said := s.said()
+		s.expect("comments", len(said), 4)
+		for body, c := range said {
+			canWrite, err := c.Author.Access == forge.AccessWrite, error(nil)
+			if c.Author.Access == forge.AccessUnknown {
+				canWrite, err = s.stage.Client().CanWrite(s.Context(), s.repo, c.Author)
+			}
+			s.expect(body, []any{canWrite, err, c.Author.Self}, []any{c.Author.Name == Writer, nil, false})
+		}
+	}},
+}
