@@ -48,13 +48,13 @@ func (d Dialer) dial(ctx context.Context, params InitializeParams, handlers Hand
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{peer: wire.NewPeer(socket)}
-	c.peer.Start(ctx, wire.Config{
+	c := &Client{peer: wire.NewPeer(socket, wire.Config{
 		Methods:        handlers.methods(),
 		CallLimit:      wire.MaxLine,
 		CancelOnHangup: true,
 		Log:            slog.Default(),
-	})
+	})}
+	c.peer.Start(ctx)
 	err = c.Call(ctx, MethodInitialize, params, &c.daemon)
 	if err == nil && c.daemon.Protocol != Protocol {
 		err = &Error{Code: CodeProtocolMismatch, Message: wire.Mismatch(Protocol, c.daemon.Protocol)}

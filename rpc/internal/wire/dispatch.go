@@ -79,7 +79,7 @@ func (p *Peer) answer(ctx context.Context, request *jsonrpc2.Request) {
 	line, err := p.handle(ctx, request)
 	switch {
 	case request.Notif && err != nil:
-		p.config.Log.Debug("a notification failed", "method", request.Method, "err", err)
+		p.config.Log.Debug("a notification failed", "method", request.Method, "error", err)
 	case request.Notif:
 	case err != nil:
 		refusal, ok := errors.AsType[*Error](err)

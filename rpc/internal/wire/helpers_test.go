@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"testing"
 
@@ -46,15 +47,15 @@ func connect(t *testing.T, methods func(*wire.Peer) map[string]wire.Method) *rem
 	t.Helper()
 	to, input := net.Pipe()
 	from, output := net.Pipe()
-	peer := wire.NewPeer(duplex{Conn: output, input: input})
 	all := map[string]wire.Method{}
+	peer := wire.NewPeer(duplex{Conn: output, input: input}, wire.Config{Methods: all, ReadLimit: wire.MaxLine, CallLimit: wire.MaxLine})
 	if methods != nil {
-		all = methods(peer)
+		maps.Copy(all, methods(peer))
 	}
 	all["echo"] = wire.Method{Handle: wire.Typed(func(_ context.Context, p echoParams) (string, error) {
 		return p.Text, nil
 	}, "text")}
-	peer.Start(t.Context(), wire.Config{Methods: all, ReadLimit: wire.MaxLine, CallLimit: wire.MaxLine})
+	peer.Start(t.Context())
 	t.Cleanup(func() {
 		peer.Close()
 		<-peer.Done()

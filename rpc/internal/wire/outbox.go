@@ -124,7 +124,7 @@ func (p *Peer) send(key string, line []byte) bool {
 }
 
 func (p *Peer) drop(cause error) {
-	p.config.Log.Warn("dropped a connection that does not read", "err", cause)
+	p.config.Log.Warn("dropped a connection that does not read", "error", cause)
 	p.Close()
 }
 

@@ -55,8 +55,12 @@ type Peer struct {
 }
 
 // NewPeer takes over socket. Nothing is read or written before [Peer.Start].
-func NewPeer(socket net.Conn) *Peer {
+func NewPeer(socket net.Conn, config Config) *Peer {
+	if config.Log == nil {
+		config.Log = slog.New(slog.DiscardHandler)
+	}
 	return &Peer{
+		config:  config,
 		socket:  socket,
 		outbox:  newOutbox(),
 		inbox:   newInbox(),
@@ -66,16 +70,12 @@ func NewPeer(socket net.Conn) *Peer {
 }
 
 // Start begins to serve. Handlers get the values of ctx, but not its end.
-func (p *Peer) Start(ctx context.Context, config Config) {
-	if config.Log == nil {
-		config.Log = slog.New(slog.DiscardHandler)
-	}
-	p.config = config
+func (p *Peer) Start(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
 	handlerCtx, cancel := context.WithCancel(ctx)
 	p.cancelHandlers = cancel
 	p.conn = jsonrpc2.NewConn(ctx, newStream(p), p.inbox,
-		jsonrpc2.SetLogger(slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug)))
+		jsonrpc2.SetLogger(slog.NewLogLogger(p.config.Log.Handler(), slog.LevelDebug)))
 	close(p.started)
 
 	written := make(chan struct{})
@@ -86,7 +86,7 @@ func (p *Peer) Start(ctx context.Context, config Config) {
 	go func() {
 		<-p.conn.DisconnectNotify()
 		p.inbox.close()
-		if config.CancelOnHangup {
+		if p.config.CancelOnHangup {
 			cancel()
 		}
 	}()
@@ -125,14 +125,11 @@ func (p *Peer) Notify(method string, params any) {
 func (p *Peer) NotifyLatest(key, method string, params any) {
 	line, err := encode(notification{Version: version, Method: method, Params: params})
 	if err != nil {
-		p.config.Log.Error("cannot encode a notification", "method", method, "err", err)
+		p.config.Log.Error("cannot encode a notification", "method", method, "error", err)
 		return
 	}
 	p.send(key, line)
 }
-
-// Hangup is closed once the input has ended, so that no call can be answered.
-func (p *Peer) Hangup() <-chan struct{} { return p.conn.DisconnectNotify() }
 
 // Done is closed once every handler has returned and the socket is closed.
 func (p *Peer) Done() <-chan struct{} { return p.done }

@@ -1,0 +1,31 @@
+package server
+
+import (
+	"context"
+
+	"github.com/forgewatch/forgewatch/rpc"
+	"github.com/forgewatch/forgewatch/rpc/internal/wire"
+	"github.com/forgewatch/forgewatch/target"
+)
+
+func (c *connection) target(_ context.Context, params rpc.SessionParams) (rpc.Targets, error) {
+	targets, err := c.server.Service.Targets(params.SessionID)
+	return wireTargets(targets), err
+}
+
+func (c *connection) setTargets(_ context.Context, params rpc.SetTargetsParams) (rpc.SetTargetsResult, error) {
+	outcome, err := c.server.Service.SetTargets(params.SessionID, target.Change{
+		Operation: params.Operation, URLs: params.Targets, IssueURL: params.IssueURL,
+	})
+	return rpc.SetTargetsResult{Targets: wireTargets(outcome.Targets), Absent: outcome.Absent}, err
+}
+
+func (c *connection) listSessions(context.Context, wire.Empty) (rpc.SessionList, error) {
+	summaries, err := c.server.Service.Sessions()
+	return rpc.SessionList{Sessions: convert(summaries, wireSession)}, err
+}
+
+func (c *connection) findSession(_ context.Context, params rpc.FindSessionParams) (rpc.Session, error) {
+	summary, err := c.server.Service.FindSession(params.Prefix)
+	return wireSession(summary), err
+}
