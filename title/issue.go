@@ -11,7 +11,7 @@ var (
 	// Eight digits would be a date, and a leading zero a part of one.
 	issuePattern = regexp.MustCompile(`^(?i:#|gh|issue)?([1-9][0-9]{0,6})$`)
 	// datePattern also takes a version written with hyphens, as in "16-4-stable".
-	datePattern = regexp.MustCompile(`\b((19|20)\d\d-(0[1-9]|1[0-2]|[qQ][1-4])(-\d\d?)?|(19|20)\d\d-\d\d?-\d\d?|\d\d?-\d\d?-(19|20)\d\d|v?\d\d?(-(\d\d?|x))+)\b`)
+	datePattern = regexp.MustCompile(`\b((19|20)\d\d-(0[1-9]|1[0-2]|[qQ][1-4])(-\d\d?)?|(19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?-\d\d?-(19|20)\d\d|v?\d\d?(-(\d\d?|x))+)\b`)
 	yearPattern = regexp.MustCompile(`^20[1-3]\d$`)
 	// trackerPattern is the project in another tracker's key, as in "PROJ-123".
 	trackerPattern = regexp.MustCompile(`^[A-Z][A-Z0-9]+$`)

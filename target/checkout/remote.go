@@ -42,8 +42,8 @@ func parseRemote(text string) forge.Remote {
 	case "ssh", "git+ssh", "ssh+git", "git": // None of these tells the web's port.
 		remote.Scheme, remote.Host = "ssh", strings.TrimSuffix(u.Host, ":"+u.Port())
 	}
-	// An @ in the path is the rest of a password that had a slash in it.
-	if !hostPattern.MatchString(remote.Host) || remote.Path == "" || strings.Contains(remote.Path, "@") {
+	// An @ after the host ends a password that had a /, ? or # in it.
+	if !hostPattern.MatchString(remote.Host) || remote.Path == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return forge.Remote{}
 	}
 	return remote

@@ -16,9 +16,10 @@ import (
 
 const (
 	maxProblems = 10
-	// maxTokens and maxItems bound the parser's work, and that of following aliases.
-	maxTokens = 10_000
-	maxItems  = 10_000
+	// These bound the parser's work, and that of following aliases.
+	maxKeyBytes = 64
+	maxTokens   = 10_000
+	maxItems    = 10_000
 )
 
 // document is one YAML file being read, and the problems found in it.
@@ -43,9 +44,15 @@ func (d *document) parse(text string) node {
 	top := node{doc: d, key: "the file", line: 1}
 	// The lexer miscounts lines that end in CRLF.
 	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\r\n", "\n"))
-	if len(tokens) > maxTokens {
-		d.report(tokens[maxTokens].Position.Line, fmt.Sprintf("the file has more than %d keys, values and comments; shorten it", maxTokens))
-		return top
+	for i, t := range tokens {
+		if i == maxTokens {
+			d.report(t.Position.Line, fmt.Sprintf("the file has more than %d keys, values, marks and comments; shorten it", maxTokens))
+			return top
+		}
+		if t.NextType() == token.MappingValueType && len(t.Value) > maxKeyBytes {
+			d.report(t.Position.Line, "the text before the colon is too long to be a key; check the indentation, or put quotes around the value")
+			return top
+		}
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
@@ -84,6 +91,10 @@ func syntaxProblem(err error) (line int, problem string) {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(at.Origin), "@"):
 		remedy = "put quotes around a name that begins with @, or leave the @ out"
+	case strings.HasPrefix(strings.TrimSpace(at.Origin), "`"):
+		remedy = "remove the backticks, which belong to Markdown"
+	case strings.Contains(at.Origin, "\u00a0"):
+		remedy = "replace the no-break space with a plain one"
 	case strings.Contains(at.Origin, "\t"):
 		remedy = "indent with spaces, not tabs"
 	}
@@ -99,7 +110,12 @@ type node struct {
 	value ast.Node
 }
 
-func (n node) fail(problem string) { n.doc.report(n.line, n.key+" "+problem) }
+func (n node) fail(problem string) {
+	if n.isEmpty() {
+		problem = "has no value, but " + problem
+	}
+	n.doc.report(n.line, n.key+" "+problem)
+}
 
 func (n node) child(key string, value ast.Node) node {
 	child := node{n.doc, key, value.GetToken().Position.Line, value}

@@ -60,7 +60,7 @@ func (f *file) keys() map[string]reader {
 
 func (n node) authorizedUsers() []string {
 	if n.isEmpty() {
-		n.fail("has no value, which is ambiguous; write [] for nobody, or remove the key for people with write access")
+		n.fail("that is ambiguous; write [] for nobody, or remove the key for people with write access")
 	}
 	return append([]string{}, n.accounts()...)
 }

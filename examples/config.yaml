@@ -1,0 +1,31 @@
+# An example of config.yaml. Every key is optional; docs/configuration.md has them all.
+
+# Look for news each minute, and send comments once they have rested for two.
+pollSeconds: 60
+quietSeconds: 120
+
+# Show conflicts in the footer, but do not wake the agent for them.
+notifyConflicts: false
+
+# Only these people's comments reach the agent. Without this key, those of
+# everyone with write access do.
+authorizedUsers:
+  - ann
+  - bob
+
+# Reviews by these bots count too. Brackets need quotes.
+reviewBots: ["review-app[bot]"]
+
+# These servers use the login of their forge's CLI.
+githubHosts: [github.com, github.example.com]
+
+# These need more than a host name.
+forges:
+  - kind: github
+    url: https://code.example.com:8443
+    tokenCommand: [pass, show, work/github]
+    caFile: certs/company.pem # relative to this file
+    proxy: http://proxy.example.com:3128
+  - kind: forgejo
+    url: http://127.0.0.1:3000
+    tokenEnv: FORGEJO_TOKEN
