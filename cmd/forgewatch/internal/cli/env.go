@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+const (
+	// answerTimeout bounds a command that the daemon answers from what it knows.
+	answerTimeout = 30 * time.Second
+	// lookupTimeout bounds a command that waits for forges.
+	lookupTimeout = 2 * time.Minute
+)
+
+// env is the [App] with the global flags. It finds nothing until it is asked.
+type env struct {
+	App
+	home, config, state string
+}
+
+func (e *env) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&e.home, "home", "", "keep the config and all state in `DIR` (or set FORGEWATCH_HOME)")
+	flags.StringVar(&e.config, "config", "", "read the settings from `FILE`")
+	flags.StringVar(&e.state, "state", "", "keep the database, log and socket in `DIR`")
+}
+
+func (e *env) checkFlags() error {
+	if e.home != "" && (e.config != "" || e.state != "") {
+		return errors.New("give either --home, or --config and --state")
+	}
+	return nil
+}
+
+func (e *env) paths() (paths rpc.Paths, err error) {
+	if e.config == "" || e.state == "" {
+		if paths, err = rpc.FindPaths(e.home); err != nil {
+			return paths, err
+		}
+	}
+	if e.config != "" {
+		if paths.Config, err = filepath.Abs(e.config); err != nil {
+			return paths, err
+		}
+	}
+	if e.state != "" {
+		paths.State, err = filepath.Abs(e.state)
+	}
+	return paths, err
+}
+
+// dialer starts the installed binary if there is one, and else this one.
+func (e *env) dialer() (rpc.Dialer, error) {
+	paths, err := e.paths()
+	if err != nil {
+		return rpc.Dialer{}, err
+	}
+	program, err := os.Executable()
+	return rpc.Dialer{Paths: paths, Program: program}, err
+}
+
+// withDaemon connects to the daemon, starting it if need be, for one job.
+func (e *env) withDaemon(ctx context.Context, timeout time.Duration, job func(context.Context, *rpc.Client) error) error {
+	dialer, err := e.dialer()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	client, err := dialer.Dial(ctx, introduction(), rpc.Handlers{})
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if err = job(ctx, client); errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the daemon did not answer in time; try again, or restart it with `forgewatch stop`")
+	}
+	return err
+}
+
+func introduction() rpc.InitializeParams {
+	return rpc.InitializeParams{Client: "forgewatch"}
+}
+
+// painter returns the colours for a terminal, and none for a pipe or NO_COLOR.
+func (e *env) painter() paint.Painter {
+	if isTerminal(e.Stdout) && !noColor() && os.Getenv("TERM") != "dumb" {
+		return paint.ANSI
+	}
+	return paint.Plain
+}
+
+func (e *env) print(text string) error {
+	_, err := io.WriteString(e.Stdout, text)
+	return err
+}
+
+func (e *env) printJSON(value any) error {
+	encoder := json.NewEncoder(e.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func noColor() bool { return os.Getenv("NO_COLOR") != "" }
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/lastfooter"
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// footerTimeout is the longest that a hung daemon can hold up a prompt.
+const footerTimeout = 400 * time.Millisecond
+
+type footer struct {
+	session string
+	format  string
+	width   uint16
+}
+
+func newFooter(e *env) *cobra.Command {
+	var f footer
+	cmd := &cobra.Command{
+		Use:   "footer",
+		Short: "Print one line of status, for a prompt or a status bar",
+		Long: `Print the status of this checkout or of a session, from the daemon's cache, and
+keep it polled for three minutes. With no pull request, print nothing.
+
+It never starts the daemon or waits for a forge. While the daemon is away, it
+prints the last footer, marked "stale".`,
+		Example: `  forgewatch footer
+  forgewatch footer --session ses_4f2 --format ansi --width 60
+  tmux set -g status-right '#(cd #{q:pane_current_path} && forgewatch footer --format tmux)'`,
+		Args: cobra.MatchAll(cobra.NoArgs, func(*cobra.Command, []string) error {
+			if !slices.Contains([]string{"", "plain", "ansi", "tmux"}, f.format) {
+				return fmt.Errorf("--format is %q; use plain, ansi or tmux", f.format)
+			}
+			return nil
+		}),
+		RunE: e.runs(f.run),
+	}
+	addSessionFlag(cmd, &f.session)
+	cmd.Flags().StringVar(&f.format, "format", "", "`FORMAT` is plain, ansi or tmux (default: ansi on a terminal, else plain)")
+	cmd.Flags().Uint16Var(&f.width, "width", 0, "drop the least urgent parts to fit `COLUMNS`")
+	return cmd
+}
+
+func (f *footer) run(ctx context.Context, e *env) error {
+	paths, err := e.paths()
+	if err != nil {
+		return err
+	}
+	name, err := f.name()
+	if err != nil {
+		return err
+	}
+	cache := lastfooter.Cache{Dir: filepath.Join(paths.State, "footers")}
+	line, err := f.watch(ctx, paths, name)
+	_, refused := errors.AsType[*rpc.Error](err)
+	switch {
+	case refused:
+		return err
+	case err != nil:
+		line = cache.Stale(name)
+	default:
+		_ = cache.Save(name, line) // A full disk is no reason to spoil a prompt.
+	}
+	if f.width > 0 {
+		line = line.Fit(int(f.width))
+	}
+	if len(line.Segments) == 0 {
+		return nil
+	}
+	return e.print(f.painter(e).Line(line.Segments) + "\n")
+}
+
+// name is the same on each run for one key, so that the runs share one lease
+// and one cached footer.
+func (f *footer) name() (string, error) {
+	if f.session != "" {
+		return "footer:session:" + f.session, nil
+	}
+	directory, err := os.Getwd()
+	return "footer:directory:" + directory, err
+}
+
+func (f *footer) watch(ctx context.Context, paths rpc.Paths, clientID string) (rpc.Footer, error) {
+	ctx, cancel := context.WithTimeout(ctx, footerTimeout)
+	defer cancel()
+	client, err := rpc.Dialer{Paths: paths, NoStart: true}.Dial(ctx, introduction(), rpc.Handlers{})
+	if err != nil {
+		return rpc.Footer{}, err
+	}
+	defer client.Close()
+	key, directory, err := findKey(ctx, client, f.session)
+	if err != nil {
+		return rpc.Footer{}, err
+	}
+	result, err := client.Watch(ctx, rpc.WatchParams{
+		ClientID: clientID, Keys: []string{key}, Visible: rpc.Visible{key}, Directory: directory,
+	})
+	return result.Statuses[key].Footer, err
+}
+
+func (f *footer) painter(e *env) paint.Painter {
+	switch {
+	case f.format == "":
+		return e.painter()
+	case f.format == "tmux" && noColor():
+		return paint.PlainTmux
+	case f.format == "tmux":
+		return paint.Tmux
+	case f.format == "ansi" && !noColor():
+		return paint.ANSI
+	default:
+		return paint.Plain
+	}
+}

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+func TestSessionTableKeepsAHostsTextHarmless(t *testing.T) {
+	now := time.Now()
+	got := sessionTable([]rpc.Session{
+		{SessionID: "a\nb", Host: "x\ay", Title: "\x1b[2J日本語", Connected: true, LastActive: now.Add(-5 * time.Minute)},
+		{SessionID: "c", Host: "z", Closed: true},
+	}, paint.Plain, now)
+	want := `SESSION  HOST        ACTIVE         TITLE       STATUS
+a b      x y         5 minutes ago   [2J日本語  -
+c        z (closed)  -              -           -
+`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/setup"
+	"github.com/forgewatch/forgewatch/plugin"
+)
+
+type setupCommand struct {
+	named          []string
+	dryRun, remove bool
+}
+
+func newSetup(e *env) *cobra.Command {
+	var s setupCommand
+	cmd := &cobra.Command{
+		Use:   "setup [HOST...]",
+		Short: "Install forgewatch into your agent hosts",
+		Long: `Copy this binary to $XDG_BIN_HOME or ~/.local/bin, install it into the named
+agent hosts or all that are found, and start the daemon. Run it again to upgrade.
+
+--remove undoes that, and keeps the config and the database. With hosts named, it
+takes forgewatch out of those only.`,
+		Example: `  forgewatch setup --dry-run
+  forgewatch setup
+  forgewatch setup --remove`,
+		Args: func(_ *cobra.Command, args []string) error { return s.parse(args, e.Hosts()) },
+		RunE: e.runs(s.run),
+	}
+	cmd.Flags().BoolVar(&s.dryRun, "dry-run", false, "say what would change, and change nothing")
+	cmd.Flags().BoolVar(&s.remove, "remove", false, "take out what setup added")
+	return cmd
+}
+
+func (s *setupCommand) parse(args []string, hosts []plugin.Host) error {
+	var known []string
+	for _, host := range hosts {
+		known = append(known, host.Name)
+	}
+	for _, arg := range args {
+		name := strings.ToLower(strings.TrimSpace(arg))
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("unknown host %q; choose from: %s", arg, strings.Join(known, ", "))
+		}
+		s.named = append(s.named, name)
+	}
+	return nil
+}
+
+func (s *setupCommand) run(ctx context.Context, e *env) error {
+	paths, err := e.paths()
+	if err != nil {
+		return err
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return err
+	}
+	job := setup.Setup{Paths: paths, Hosts: e.Hosts(), Named: s.named, HomeDir: home, Getenv: os.Getenv, DryRun: s.dryRun}
+	act, unchanged := job.Install, "Nothing to change: forgewatch is already set up.\n"
+	if s.remove {
+		act, unchanged = job.Remove, "Nothing to remove.\n"
+	}
+	report, err := act(ctx)
+
+	var text string
+	switch {
+	case len(report.Changes) > 0:
+		text = s.changes(report.Changes)
+	case err == nil:
+		text = unchanged
+	}
+	if len(report.Next) > 0 && !s.dryRun && err == nil {
+		text += "\n" + paragraphs(report.Next, "")
+	}
+	fmt.Fprint(e.Stderr, paragraphs(report.Warnings, "forgewatch: warning: "))
+	return errors.Join(err, e.print(text))
+}
+
+func (s *setupCommand) changes(changes []plugin.Change) string {
+	heading := "Done:\n"
+	if s.dryRun {
+		heading = "Without --dry-run, this would:\n"
+	}
+	var rows [][]string
+	for _, change := range changes {
+		rows = append(rows, []string{"", change.Verb, paint.Text(change.Object)})
+	}
+	return heading + paint.Table(rows)
+}
+
+func paragraphs(texts []string, prefix string) string {
+	var out strings.Builder
+	for _, text := range texts {
+		out.WriteString(prefix + paint.Text(text) + "\n")
+	}
+	return out.String()
+}

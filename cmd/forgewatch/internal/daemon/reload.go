@@ -1,0 +1,45 @@
+package daemon
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
+	"github.com/forgewatch/forgewatch/session"
+)
+
+// reload is the outcome of reading a changed config file.
+type reload struct {
+	settings session.Settings
+	err      error
+}
+
+// watchConfig sends each change to the file until ctx ends. A daemon that
+// cannot watch it is still of use.
+func watchConfig(ctx context.Context, file string, log *slog.Logger) <-chan reload {
+	reloads := make(chan reload)
+	err := config.Watch(ctx, file, func(settings session.Settings, err error) {
+		select {
+		case reloads <- reload{settings, err}:
+		case <-ctx.Done():
+		}
+	})
+	if err != nil {
+		log.Error("the settings are fixed", "error", err)
+	}
+	return reloads
+}
+
+func (r reload) apply(service *session.Service, log *slog.Logger) {
+	if r.err != nil {
+		log.Warn("kept the last good settings", "error", r.err)
+		service.Announce(session.Notice{
+			Title:   "forgewatch keeps its last good settings",
+			Message: r.err.Error(),
+			Variant: "error",
+		})
+		return
+	}
+	service.Configure(r.settings)
+	log.Info("applied the settings")
+}

@@ -1,0 +1,57 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/daemon"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// dialTimeout leaves time for a daemon to start and to migrate its database.
+const dialTimeout = 20 * time.Second
+
+// startDaemon leaves a daemon of that build running.
+func (s *Setup) startDaemon(ctx context.Context, build string) error {
+	running, err := s.daemonBuild(ctx, rpc.Dialer{Paths: s.Paths, NoStart: true})
+	if err == nil && running == build {
+		return nil
+	}
+	// Any other error is from a daemon that is hung, or speaks another protocol.
+	if !errors.Is(err, rpc.ErrNotRunning) {
+		if err := s.change("stop", "the daemon of another build", func() error { return s.stop(ctx) }); err != nil {
+			return err
+		}
+	}
+	return s.change("start", "the daemon", func() error {
+		running, err := s.daemonBuild(ctx, rpc.Dialer{Paths: s.Paths, Program: s.program()})
+		if err == nil && running != build {
+			return errors.New("another build was started in its place; end whatever runs `forgewatch serve`, and run setup again")
+		}
+		return err
+	})
+}
+
+func (s *Setup) stopDaemon(ctx context.Context) error {
+	if running, err := daemon.Running(s.Paths); err != nil || !running {
+		return err
+	}
+	return s.change("stop", "the daemon", func() error { return s.stop(ctx) })
+}
+
+func (s *Setup) stop(ctx context.Context) error {
+	_, err := daemon.Stop(ctx, s.Paths)
+	return err
+}
+
+func (s *Setup) daemonBuild(ctx context.Context, dialer rpc.Dialer) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	client, err := dialer.Dial(ctx, rpc.InitializeParams{Client: "forgewatch setup"}, rpc.Handlers{})
+	if err != nil {
+		return "", err
+	}
+	defer client.Close()
+	return client.Daemon().Build, nil
+}
