@@ -75,6 +75,4 @@ func wireLine(line session.Line) rpc.Line {
 	return rpc.Line{Indent: line.Indent, Segments: convert(line.Segments, wireSegment)}
 }
 
-func wireSegment(s session.Segment) rpc.Segment {
-	return rpc.Segment{Text: s.Text, Tone: string(s.Tone), Priority: int(s.Priority), URL: s.URL}
-}
+func wireSegment(s session.Segment) rpc.Segment { return rpc.Segment(s) }

@@ -25,9 +25,6 @@ func (c *connection) initialize(ctx context.Context, params json.RawMessage) (an
 func (c *connection) introduce(_ context.Context, params rpc.InitializeParams) (rpc.InitializeResult, error) {
 	hello := session.Hello{Directory: params.Directory}
 	if params.Host != nil {
-		if params.Host.Name == "" {
-			return rpc.InitializeResult{}, wire.InvalidParams(`"host.name" is required`)
-		}
 		hello.HostName, hello.Host = params.Host.Name, host{c.peer}
 	}
 	var problems []string

@@ -1,0 +1,120 @@
+package server_test
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+func TestBadInputGetsItsErrorAndHarmsNobodyElse(t *testing.T) {
+	d := start(t)
+	bystander := d.host(rpc.Handlers{})
+	d.setTarget(bystander, "ses_1")
+	r := d.raw()
+	for _, bad := range []struct {
+		line string
+		code int
+		says string
+	}{
+		{`{"jsonrpc":`, rpc.CodeParse, "not JSON"},
+		{`{}`, rpc.CodeInvalidRequest, `"method"`},
+		{"[" + request(1, "shutdown", `{}`) + "]", rpc.CodeInvalidRequest, "batches"},
+		{request(1, "shutdown", `{"x":"`+strings.Repeat("x", 3<<20)+`"}`), rpc.CodeInvalidRequest, "1 MiB"},
+		{request(1, "nope", `{}`), rpc.CodeMethodNotFound, `"nope"`},
+		{request(1, "initialize", `{}`), rpc.CodeInvalidParams, `"protocol"`},
+		{request(1, "initialize", `{"protocol":2,"host":7}`), rpc.CodeProtocolMismatch, "forgewatch setup"},
+		{request(1, "initialize", `{"protocol":1,"host":{}}`), rpc.CodeInvalidParams, "host.name"},
+		{request(1, "initialize", `{"protocol":1,"directory":"app"}`), rpc.CodeInvalidParams, "absolute"},
+		{request(1, "target", `{}`), rpc.CodeInvalidParams, `"sessionID"`},
+		{request(1, "target", `{"sessionID":1}`), rpc.CodeInvalidParams, `"sessionID"`},
+		{request(1, "target", `["ses_1"]`), rpc.CodeInvalidParams, "object"},
+		{request(1, "target/set", `{"sessionID":"ses_1"}`), rpc.CodeInvalidParams, `"targets"`},
+		{request(1, "target/set", `{"sessionID":"ses_1","targets":["45"]}`), rpc.CodeInvalidParams, "URL"},
+		{request(1, "watch", `{"keys":[]}`), rpc.CodeInvalidParams, `"clientID"`},
+		{request(1, "watch", `{"clientID":"c","keys":"ses_1"}`), rpc.CodeInvalidParams, `"keys"`},
+		{request(1, "watch", `{"clientID":"c","keys":[],"visible":1}`), rpc.CodeInvalidParams, "visible"},
+		{request(1, "release", `null`), rpc.CodeInvalidParams, `"clientID"`},
+		{request(1, "refresh", `{}`), rpc.CodeInvalidParams, `"key"`},
+		{request(1, "refresh", `{"key":"","directory":"app"}`), rpc.CodeInvalidParams, "directory"},
+		{request(1, "lookup", `{"urls":["45"]}`), rpc.CodeInvalidParams, "URL"},
+		{request(1, "session/update", `{"sessionID":"ses_1"}`), rpc.CodeInvalidParams, `"event"`},
+		{request(1, "session/update", `{"sessionID":"ses_1","event":"exploded"}`), rpc.CodeInvalidParams, "event"},
+		{request(1, "session/update", `{"sessionID":"","event":"deleted"}`), rpc.CodeInvalidParams, "sessionID"},
+		{request(1, "tool/call", `{"sessionID":"ses_1"}`), rpc.CodeInvalidParams, `"name"`},
+	} {
+		r.send(bad.line)
+		if got := r.next("").Error; got == nil || got.Code != bad.code || !strings.Contains(got.Message, bad.says) {
+			t.Errorf("%.120s: got %#v, want code %d and %q", bad.line, got, bad.code, bad.says)
+		}
+		r.expect("target", `{"sessionID":"unknown"}`, `{}`)
+		if got, err := bystander.Target(t.Context(), "ses_1"); err != nil || got.URL != d.pr.URL() {
+			t.Fatalf("after %.120s, another client got %+v, %v", bad.line, got, err)
+		}
+	}
+}
+
+func TestClientThatStopsReadingIsDroppedAlone(t *testing.T) {
+	d := start(t)
+	bystander := d.host(rpc.Handlers{})
+	deaf := d.raw()
+	// Each reply repeats the long ID.
+	line := `{"jsonrpc":"2.0","method":"sessions/list","id":"` + strings.Repeat("x", 256<<10) + `"}` + "\n"
+	var err error
+	for err == nil {
+		_, err = io.WriteString(deaf.conn, line)
+		if _, err := bystander.Sessions(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the daemon never hung up")
+	}
+}
+
+func TestSlowCallIsOvertakenAndAnsweredAfterAHalfClose(t *testing.T) {
+	d := start(t)
+	release := d.forge.Hang()
+	r := d.raw()
+	r.send(request(1, "lookup", `{"urls":["`+d.pr.URL()+`"]}`))
+	r.send(request(2, "sessions/list", `{}`))
+	must(t, r.conn.CloseWrite())
+
+	sameJSON(t, r.next("").Result, `{"sessions":[]}`)
+	release()
+	if got := r.next(""); string(got.ID) != "1" || !strings.Contains(string(got.Result), "Retry uploads") {
+		t.Errorf("got reply %s: %s, %v; want the pull request", got.ID, got.Result, got.Error)
+	}
+	if _, err := r.lines.ReadByte(); !errors.Is(err, io.EOF) {
+		t.Errorf("got %v, want the end of the connection", err)
+	}
+}
+
+func TestConnectionsOutliveTheListener(t *testing.T) {
+	d := start(t)
+	client := d.dial(rpc.InitializeParams{}, rpc.Handlers{})
+	must(t, d.listener.Close())
+	_, err := client.Sessions(t.Context())
+	must(t, err)
+
+	must(t, client.Shutdown(t.Context()))
+	receive(t, client.Done())
+	if _, err := client.Sessions(t.Context()); !errors.Is(err, rpc.ErrClosed) {
+		t.Errorf("got %v, want ErrClosed", err)
+	}
+}
+
+func TestShutdownNeedsNoInitialize(t *testing.T) {
+	d := start(t)
+	r := d.raw()
+	r.send(`{"jsonrpc":"2.0","id":1,"method":"shutdown"}`)
+	all, err := io.ReadAll(r.lines)
+	must(t, err)
+	sameJSON(t, all, `{"jsonrpc":"2.0","id":1,"result":{}}`)
+	if _, err := d.dialer.DialSocket(t.Context()); !errors.Is(err, rpc.ErrNotRunning) {
+		t.Errorf("got %v, want ErrNotRunning", err)
+	}
+}
