@@ -47,7 +47,7 @@ prints the last footer, marked "stale".`,
 		RunE: e.runs(f.run),
 	}
 	addSessionFlag(cmd, &f.session)
-	cmd.Flags().StringVar(&f.format, "format", "", "`FORMAT` is plain, ansi or tmux (default: ansi on a terminal, else plain)")
+	cmd.Flags().StringVar(&f.format, "format", "", "the `FORMAT`: plain, ansi or tmux (default: ansi on a terminal, else plain)")
 	cmd.Flags().Uint16Var(&f.width, "width", 0, "drop the least urgent parts to fit `COLUMNS`")
 	return cmd
 }

@@ -55,9 +55,10 @@ func (s *status) run(ctx context.Context, e *env) error {
 		switch {
 		case s.json:
 			err = e.printJSON(snapshot)
+		case problem != nil && !slices.ContainsFunc(snapshot.Requests, wasRead):
+			// The details would only repeat the problem.
 		case len(snapshot.Requests) > 0:
 			err = e.print(details(snapshot.Details, e.painter()))
-		case problem != nil:
 		case s.session != "":
 			err = e.print("No pull request for this session.\n")
 		default:
@@ -77,6 +78,8 @@ func (s *status) lookUp(ctx context.Context, client *rpc.Client) (rpc.RefreshRes
 	}
 	return client.Refresh(ctx, rpc.RefreshParams{Key: key, Directory: directory})
 }
+
+func wasRead(request rpc.Request) bool { return request.State != "" }
 
 // lookupFailure gives each cause once if nothing could be looked up.
 func lookupFailure(snapshot rpc.Snapshot) error {

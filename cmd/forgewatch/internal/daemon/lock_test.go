@@ -75,15 +75,15 @@ func TestStopSparesASuccessor(t *testing.T) {
 	defer listener.Close()
 	heard := make(chan string)
 	go func() {
-		var lines string
+		var lines strings.Builder
 		for range 2 {
 			if conn, err := listener.Accept(); err == nil {
 				line, _ := bufio.NewReader(conn).ReadString('\n')
-				lines += line
+				lines.WriteString(line)
 				conn.Close()
 			}
 		}
-		heard <- lines
+		heard <- lines.String()
 	}()
 	if stopped, err := Stop(t.Context(), paths); !stopped || err != nil {
 		t.Fatalf("stopped %v, error %v", stopped, err)
