@@ -35,9 +35,6 @@ func (r *round) followComments(t *trackedTarget, status forge.Status) error {
 		Every: max(sweepPolls*r.settings.Poll, shortestSweep), Retry: r.firstRetry(),
 		After: max(t.set, t.rereadComments),
 	}
-	if t.commentsRead.IsZero() {
-		need.MaxAge = time.Nanosecond // What was read for other sessions is not in this one's ledger.
-	}
 	entry := r.lookups.comments.Follow(r.v, t.ref, need, r.now)
 	r.commentsPending = r.commentsPending || !entry.Answers(need.After)
 	if errors.Is(entry.Err, errUnjudged) {
