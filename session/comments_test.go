@@ -221,13 +221,13 @@ func TestFailedPageIsAFailedFetch(t *testing.T) {
 		w.equal("footer", footer(w.host.show("s")), "#7 · 1 unavailable")
 		w.forge.Heal()
 		w.pass(time.Hour)
-		all := ""
+		var all strings.Builder
 		for _, message := range take(w.host, &w.host.queued) {
 			w.equal("fits", len([]rune(message.Text)) <= 9000, true)
-			all += message.Text
+			all.WriteString(message.Text)
 		}
 		for i := range 150 {
-			w.equal(fmt.Sprint("copies of remark ", i), strings.Count(all, fmt.Sprintf("remark %d.", i)), 1)
+			w.equal(fmt.Sprint("copies of remark ", i), strings.Count(all.String(), fmt.Sprintf("remark %d.", i)), 1)
 		}
 	})
 }
