@@ -147,7 +147,10 @@ func (c *comparison) judge(i int, item, old Item) {
 	case empty:
 		c.setAside(item, "it has no text")
 	case v.state != old.State || item.Digest != old.Digest:
+		item.Ripe = item.Ripe && old.State == Waiting
 		c.record(item.Becomes(v.state, v.reason, c.Now))
+	case item.Content != old.Content: // A push moved its line, which is no edit.
+		c.record(item)
 	}
 }
 

@@ -78,14 +78,14 @@ func (g Gate) judgeOwn(c forge.Comment, known circumstances) verdict {
 // that a person cannot pass as one.
 func (g Gate) isBot(author forge.Author) bool {
 	if author.Account == forge.AccountUnflagged {
-		return lists(g.ReviewBots, author.Name)
+		return g.listsBot(author)
 	}
 	return author.Account != forge.AccountPerson
 }
 
 func (g Gate) judgeBot(author forge.Author, known circumstances) verdict {
 	switch {
-	case author.Account != forge.AccountForgeReviewer && !lists(g.ReviewBots, author.Name):
+	case author.Account != forge.AccountForgeReviewer && !g.listsBot(author):
 		return verdict{Skipped, "its author is a bot that reviewBots does not list"}
 	case known.answersHeld:
 		return verdict{Held, "it is a bot's reply to a held comment"}
@@ -113,9 +113,13 @@ func (g Gate) judgePerson(author forge.Author, permission Permission) verdict {
 
 const reasonWriter = "its author can write to the repository"
 
-// lists ignores case, as logins do, and the "[bot]" that some APIs append.
+// listsBot accepts the "[bot]" that some APIs append only for an account flagged
+// as a bot, since a person may own the login without it.
+func (g Gate) listsBot(author forge.Author) bool {
+	return lists(g.ReviewBots, author.Name) || author.Account == forge.AccountBot && lists(g.ReviewBots, author.Name+"[bot]")
+}
+
+// lists ignores case, as logins do.
 func lists(names []string, login string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return strings.EqualFold(strings.TrimSuffix(name, "[bot]"), login)
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, login) })
 }

@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,19 +13,25 @@ var (
 	markerPattern = regexp.MustCompile(`(?i)<!--\s*forgewatch:agent\s*-->`)
 	codeSpan      = regexp.MustCompile("`+[^`]+`+")
 	agentPrefix   = regexp.MustCompile(`(?i)^\s*agent:`)
+	fenceOpening  = regexp.MustCompile("^(?:(`{3,})[^`]*|(~{3,}).*|(>>>))$")
+	mention       = regexp.MustCompile(`@[\w.-]*\w`)
 )
 
 // hasMarker reports whether a body bears the marker outside quotations and code.
 func hasMarker(body string) bool {
 	lines := strings.Split(strings.TrimSpace(body), "\n")
-	fenced := false
+	fence := "" // what opened the block that the line is in
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") || line == ">>>" {
-			fenced = !fenced
+		if fence == "" {
+			if opening := fenceOpening.FindStringSubmatch(line); opening != nil {
+				fence = strings.Join(opening[1:], "")
+			}
+		} else if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
+			fence = ""
 		}
 		// An agent that forgets to close a fence has still signed its last line.
-		quoted := strings.HasPrefix(line, ">") || fenced && i < len(lines)-1
+		quoted := strings.HasPrefix(line, ">") || fence != "" && i < len(lines)-1
 		if !quoted && markerPattern.MatchString(codeSpan.ReplaceAllString(line, "")) {
 			return true
 		}
@@ -36,11 +43,5 @@ func addressesAgent(body string) bool { return agentPrefix.MatchString(body) }
 
 // mentions reports whether a body has "@login" as a whole name.
 func mentions(body, login string) bool {
-	for _, rest := range strings.Split(body, "@")[1:] {
-		end := strings.IndexFunc(rest+" ", func(r rune) bool { return strings.ContainsRune(" \t\r\n,:;!?)]*`'\"", r) })
-		if strings.EqualFold(strings.TrimRight(rest[:end], "."), login) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(mention.FindAllString(body, -1), func(found string) bool { return strings.EqualFold(found, "@"+login) })
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -39,7 +40,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
 	_ = file.Close()
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+pragmas)
+	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.Clean(path)}).EscapedPath()+pragmas)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +93,8 @@ func (s *Store) Write(change func(*Tx) error) error {
 	}
 	defer func() { _ = begun.Rollback() }() // This does nothing after a commit.
 	tx := &Tx{reader: reader{begun}, tx: begun}
-	if err := errors.Join(change(tx), tx.err); err != nil {
+	err = change(tx)
+	if err = errors.Join(err, tx.err); err != nil {
 		return err
 	}
 	return begun.Commit()
