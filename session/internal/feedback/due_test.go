@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"strings"
 	"testing"
 	"time"
 )
@@ -29,11 +30,11 @@ func TestDue(t *testing.T) {
 		"a ripe comment goes at once":  {[]Item{a, {ID: "b", Request: "7", State: Waiting, Changed: at(1), Ripe: true}}, 1, "b", at(5)},
 	} {
 		items, next := Due(tt.items, 5*time.Minute, at(tt.now))
-		due := ""
+		var ids []string
 		for _, item := range items {
-			due += item.ID
+			ids = append(ids, item.ID)
 		}
-		if due != tt.due || !next.Equal(tt.next) {
+		if due := strings.Join(ids, ""); due != tt.due || !next.Equal(tt.next) {
 			t.Errorf("%s: got %q and %v, want %q and %v", name, due, next, tt.due, tt.next)
 		}
 	}

@@ -87,7 +87,7 @@ func newGroup[K comparable](name string, now time.Time) *group[K] {
 }
 
 func (g *group[K]) nextPoll(after time.Time, every time.Duration) time.Time {
-	return g.epoch.Add((after.Sub(g.epoch)/every + 1) * every)
+	return g.epoch.Add(after.Sub(g.epoch).Truncate(every) + every)
 }
 
 // lane limits the batches under way, so that keys gather while they wait.

@@ -98,21 +98,22 @@ func TestInterval(t *testing.T) {
 }
 
 func TestBackoff(t *testing.T) {
-	for first, waits := range map[time.Duration][]time.Duration{
+	for first, waits := range map[int][]int{
 		15:   {15, 30, 60, 120, 240, 480, 480},
 		300:  {300, 600, 900, 900},
 		3600: {3600, 3600},
 	} {
 		r := newRig(t, Rules[string]{})
 		for _, key := range []string{"a1", "a2"} {
-			r.Follow(1, key, Need{Every: time.Minute, Retry: first * time.Second}, at(0))
+			r.Follow(1, key, Need{Every: time.Minute, Retry: time.Duration(first) * time.Second}, at(0))
 		}
 		for range 2 { // A success starts the count again.
 			r.run(cmp.Or(r.Next(), at(0)), "a1,a2", nil)
 			for _, wait := range waits {
 				now := r.Next()
 				r.finish(r.take(now, "a1,a2"), "", errDown, now)
-				r.expectWait(now, wait*time.Second, wait*time.Second*5/4)
+				least := time.Duration(wait) * time.Second
+				r.expectWait(now, least, least*5/4)
 			}
 		}
 		if entry := r.Peek("a1"); entry.Value != "value" || !entry.Known || !errors.Is(entry.Err, errDown) {

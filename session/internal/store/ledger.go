@@ -11,7 +11,10 @@ const itemColumns = "request, id, kind, state, reason, digest, entered, changed,
 func itemFields(it *feedback.Item) []any {
 	return []any{
 		&it.Request, &it.ID, &it.Kind, &it.State, &it.Reason, &it.Digest,
-		instant{&it.Entered}, instant{&it.Changed}, &it.Ripe, &it.Message, document{&it.Content},
+		instant{&it.Entered},
+		instant{&it.Changed},
+		&it.Ripe, &it.Message,
+		document{&it.Content},
 	}
 }
 

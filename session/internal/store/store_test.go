@@ -34,8 +34,12 @@ var (
 	options = Options{"host", "/dir", `{"a":1}`}
 
 	filled = contents{
-		[]Session{session}, targets, []feedback.Item{held},
-		Outbox{message, []feedback.Item{carried}, []feedback.Item{waiting}}, []Options{options}, true,
+		[]Session{session},
+		targets,
+		[]feedback.Item{held},
+		Outbox{message, []feedback.Item{carried}, []feedback.Item{waiting}},
+		[]Options{options},
+		true,
 	}
 )
 
