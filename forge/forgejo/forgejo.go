@@ -1,5 +1,5 @@
-// Package forgejo knows the addresses of pull requests and issues on Forgejo
-// and Gitea.
+// Package forgejo reads pull requests from Forgejo, Codeberg and Gitea, with the
+// user's tea login.
 package forgejo
 
 import (
@@ -15,8 +15,12 @@ func Provider() forge.Provider {
 			Name: "forgejo", Title: "Forgejo", PublicHost: "codeberg.org",
 			Noun: "PR", Sigil: "#", RequestPath: "pulls", IssuePath: "issues",
 		},
-		LoginCommand: func(server forge.Server) string { return "tea login add --url " + server.URL },
+		LoginCommand: loginCommand,
 		ParsePath:    parsePath,
+		Logins:       logins,
+		Login:        login,
+		APIRoot:      func(server forge.Server) string { return server.URL + "/api/v1" },
+		Connect:      func(conn *forge.Connection) forge.Client { return newClient(conn) },
 	}
 }
 

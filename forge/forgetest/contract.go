@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
 )
@@ -48,6 +49,8 @@ type Traits struct {
 	NoCancelledChecks bool
 	// FingerprintMissesResolving says that only a sweep finds a resolved thread.
 	FingerprintMissesResolving bool
+	// ConflictDelay is how long the client must see a conflict before it is sure.
+	ConflictDelay time.Duration
 }
 
 // Contract tests what every [forge.Client] must do.

@@ -3,6 +3,7 @@ package forgetest
 import (
 	"fmt"
 	"path"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
 )
@@ -56,6 +57,10 @@ var statusContract = []clause{
 	{"a conflict", func(s *scene) {
 		s.expect("before", s.status().Mergeable, forge.Mergeable)
 		s.pr.SetMergeable(forge.Conflicting)
+		if s.traits.ConflictDelay > 0 {
+			s.expect("at first", s.status().Mergeable, forge.MergeUnknown)
+			time.Sleep(s.traits.ConflictDelay)
+		}
 		s.expect("after", s.status().Mergeable, forge.Conflicting)
 	}},
 	{"approval needs every reviewer, and strangers do not count", func(s *scene) {

@@ -1,0 +1,70 @@
+package forgejo
+
+import (
+	"maps"
+	"sync"
+	"time"
+)
+
+const (
+	cacheSize = 1000
+	cacheIdle = time.Hour
+)
+
+// cache forgets what has not been stored again for cacheIdle, and the oldest
+// entry when it is full. Values are shared, so they must not be changed.
+type cache[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries map[K]entry[V]
+}
+
+type entry[V any] struct {
+	value  V
+	stored time.Time
+}
+
+// get returns the zero value for a key that it does not have.
+func (c *cache[K, V]) get(key K) V { return c.entry(key).value }
+
+func (c *cache[K, V]) entry(key K) entry[V] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.entries, func(_ K, e entry[V]) bool { return time.Since(e.stored) > cacheIdle })
+	return c.entries[key]
+}
+
+func (c *cache[K, V]) put(key K, value V) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries == nil {
+		c.entries = map[K]entry[V]{}
+	}
+	c.entries[key] = entry[V]{value, time.Now()}
+	if len(c.entries) > cacheSize {
+		oldest := key
+		for k, e := range c.entries {
+			if e.stored.Before(c.entries[oldest].stored) {
+				oldest = k
+			}
+		}
+		delete(c.entries, oldest)
+	}
+}
+
+func (c *cache[K, V]) forget(key K) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.entries, key)
+}
+
+// load calls read at most once a sweep, as long as it succeeds.
+func (c *cache[K, V]) load(key K, read func() (V, error)) (V, error) {
+	if e := c.entry(key); time.Since(e.stored) < sweepInterval {
+		return e.value, nil
+	}
+	value, err := read()
+	if err == nil {
+		c.put(key, value)
+	}
+	return value, err
+}

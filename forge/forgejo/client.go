@@ -1,0 +1,128 @@
+package forgejo
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+const (
+	pageSize = 50
+	maxPages = 200
+	// sweepInterval bounds how long a change that moves no date or count goes unnoticed.
+	sweepInterval = 10 * time.Minute
+)
+
+type client struct {
+	conn          *forge.Connection
+	conflictDelay time.Duration
+
+	viewer    cache[struct{}, user]
+	repos     cache[forge.Repo, repository]
+	openPulls cache[string, openPulls] // by the repository's path
+	summaries cache[forge.Ref, summary]
+	suspects  cache[forge.Ref, suspicion]
+	rotation  rotation
+}
+
+func newClient(conn *forge.Connection) *client {
+	return &client{conn: conn, conflictDelay: conflictDelay}
+}
+
+// get reads the JSON at a path under the API's root.
+func (c *client) get(ctx context.Context, path string, output any) (http.Header, error) {
+	root, err := c.conn.APIRoot(ctx)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, root+path, nil)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	req.Header.Set("Accept", "application/json")
+	resp, err := c.conn.HTTPClient().Do(req)
+	if err != nil {
+		return nil, explain(forge.AsError(err))
+	}
+	defer func() { _ = resp.Body.Close() }()
+	text, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return nil, forge.AsError(err)
+	}
+	if json.Unmarshal(text, output) != nil {
+		return nil, c.nonsense("a reply that is not the JSON of its API")
+	}
+	return resp.Header, nil
+}
+
+func explain(err *forge.Error) error {
+	if err.Kind == forge.Forbidden && strings.Contains(err.Message, "scope") {
+		err.Remedy = "use a token with the scopes read:user, read:repository, read:issue and read:organization"
+	}
+	return err
+}
+
+func (c *client) nonsense(what string) error {
+	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
+}
+
+// entity is the part that all items of a list have.
+type entity struct{ ID int64 }
+
+func (e entity) id() int64 { return e.ID }
+
+type identified interface{ id() int64 }
+
+// list reads all pages of an array.
+func list[T identified](ctx context.Context, c *client, path string) ([]T, error) {
+	items, _, err := readPages(ctx, c, path, func(page []T) []T { return page })
+	return items, err
+}
+
+// readPages reads all pages of a list, and reports whether an item came twice.
+// A short page is not the end: a server may have a lower limit, and it drops
+// other people's pending reviews from pages that it has already counted. Some
+// lists ignore paging and come whole each time.
+func readPages[P any, T identified](ctx context.Context, c *client, path string, itemsOf func(P) []T) (items []T, repeats bool, err error) {
+	separator := "?"
+	if strings.Contains(path, "?") {
+		separator = "&"
+	}
+	seen := map[int64]bool{}
+	for number := 1; number <= maxPages; number++ {
+		var page P
+		header, err := c.get(ctx, fmt.Sprintf("%s%slimit=%d&page=%d", path, separator, pageSize, number), &page)
+		if err != nil {
+			return nil, false, err
+		}
+		before, got, total := len(items), itemsOf(page), totalCount(header)
+		for _, item := range got {
+			if seen[item.id()] {
+				repeats = true
+				continue
+			}
+			seen[item.id()], items = true, append(items, item)
+		}
+		if len(got) != pageSize && len(items) >= total || len(items) == before && number*pageSize >= total {
+			return items, repeats, nil
+		}
+	}
+	return nil, false, c.nonsense(fmt.Sprintf("a list of over %d pages", maxPages))
+}
+
+func totalCount(header http.Header) int {
+	total, _ := strconv.Atoi(header.Get("X-Total-Count")) // Without it, pages alone tell the end.
+	return total
+}
+
+// refused reports whether the server has answered that it will not tell.
+func refused(err error) bool {
+	return forge.IsKind(err, forge.Forbidden) || forge.IsKind(err, forge.NotFound)
+}

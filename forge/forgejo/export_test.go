@@ -1,0 +1,18 @@
+package forgejo
+
+import (
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// ImpatientProvider is sure of a conflict sooner, for tests on the real clock.
+func ImpatientProvider(delay time.Duration) forge.Provider {
+	provider := Provider()
+	provider.Connect = func(conn *forge.Connection) forge.Client {
+		c := newClient(conn)
+		c.conflictDelay = delay
+		return c
+	}
+	return provider
+}

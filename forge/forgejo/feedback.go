@@ -1,0 +1,136 @@
+package forgejo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// comment is in the conversation or, with a place, in a review.
+type comment struct {
+	entity
+	place
+	User     user
+	Body     string
+	URL      string    `json:"html_url"`
+	Created  time.Time `json:"created_at"`
+	Resolver *user
+}
+
+// place is all that the API tells of a thread. Its lines never move with the code.
+type place struct {
+	Path        string
+	Line        int `json:"position"`
+	RemovedLine int `json:"original_position"`
+}
+
+func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
+	viewer, err := c.self(ctx)
+	if err != nil {
+		return forge.FailAll[forge.Feedback](len(refs), err)
+	}
+	return each(c, refs, func(ref forge.Ref) (forge.Feedback, error) { return c.feedback(ctx, ref, viewer) })
+}
+
+// feedback reads everything afresh, as neither an edit nor a resolution shows elsewhere.
+func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forge.Feedback, error) {
+	reviews, err := c.reviews(ctx, ref)
+	if err != nil {
+		return forge.Feedback{}, err
+	}
+	said, err := list[comment](ctx, c, fmt.Sprintf("/repos/%s/issues/%d/comments", ref.Repo.Path, ref.Number))
+	if err != nil {
+		return forge.Feedback{}, err
+	}
+	var conversation, bodies, inline []forge.Comment
+	for _, words := range said {
+		conversation = append(conversation, words.convert(ref, forge.SurfaceConversation, viewer))
+	}
+	threads := map[int64]reviewThreads{}
+	for _, r := range newest(reviews) {
+		if r.State == stateRequested {
+			continue
+		}
+		comments, err := c.inlineComments(ctx, ref, r)
+		if err != nil {
+			return forge.Feedback{}, err
+		}
+		body := r.convert(ref, viewer)
+		bodies, threads[r.ID] = append(bodies, body), threadsOf(comments)
+		for _, words := range comments {
+			converted := words.convert(ref, forge.SurfaceInline, viewer)
+			converted.Resolved = threads[r.ID].resolved[words.place]
+			// Later replies, by anybody, are filed under the review that they answer.
+			if words.User.ID == r.User.ID && !words.Created.After(r.Updated) {
+				converted.Review, converted.Verdict = body.ID, body.Verdict
+				if body.Published.After(words.Created) {
+					converted.Published = body.Published
+				}
+			}
+			inline = append(inline, converted)
+		}
+	}
+	c.noteThreads(ref, threads)
+
+	feedback := forge.Feedback{Truncated: max(len(conversation), len(reviews), len(inline)) > forge.MaxComments}
+	for _, surface := range [][]forge.Comment{conversation, bodies, inline} {
+		slices.SortStableFunc(surface, func(a, b forge.Comment) int { return a.Published.Compare(b.Published) })
+		feedback.Comments = append(feedback.Comments, newest(surface)...)
+	}
+	return feedback, nil
+}
+
+func newest[T any](items []T) []T { return items[max(len(items)-forge.MaxComments, 0):] }
+
+func (c *client) inlineComments(ctx context.Context, ref forge.Ref, r review) ([]comment, error) {
+	if r.Comments == 0 {
+		return nil, nil
+	}
+	comments, err := list[comment](ctx, c, fmt.Sprintf("%s/reviews/%d/comments", pullPath(ref), r.ID))
+	if forge.IsKind(err, forge.NotFound) { // The pull request itself is not missing.
+		return nil, c.nonsense("a review that was gone a moment later")
+	}
+	slices.SortFunc(comments, func(a, b comment) int { return cmp.Compare(a.ID, b.ID) })
+	return comments, err
+}
+
+// threadsOf takes one review's comments, of which only a thread's first has a
+// resolver. Resolving reaches no other review: a new finding on a line that once
+// had a resolved thread would be lost.
+func threadsOf(comments []comment) reviewThreads {
+	threads := reviewThreads{comments: len(comments), resolved: map[place]bool{}}
+	for _, words := range comments {
+		if _, begun := threads.resolved[words.place]; !begun {
+			threads.resolved[words.place] = words.Resolver != nil
+		}
+	}
+	return threads
+}
+
+func (w comment) convert(ref forge.Ref, surface forge.Surface, viewer user) forge.Comment {
+	converted := forge.Comment{
+		ID: fmt.Sprint("comment-", w.ID), Surface: surface, URL: cmp.Or(w.URL, ref.URL),
+		Author: w.User.author(viewer), Body: w.Body, Published: w.Created,
+	}
+	if surface == forge.SurfaceInline {
+		converted.Thread = fmt.Sprintf("%d:%d:%s", w.Line, w.RemovedLine, w.Path)
+		converted.Path, converted.Line = w.Path, cmp.Or(w.Line, w.RemovedLine)
+		converted.Outdated = w.Line == 0 && w.RemovedLine != 0
+	}
+	return converted
+}
+
+func (r review) convert(ref forge.Ref, viewer user) forge.Comment {
+	converted := forge.Comment{
+		ID: fmt.Sprint("review-", r.ID), Surface: forge.SurfaceReview, URL: cmp.Or(r.URL, ref.URL),
+		Author: r.User.author(viewer), Body: r.Body, Published: r.published(), Verdict: forge.ReviewCommented,
+	}
+	if verdict, decided := verdicts[r.State]; decided && !r.Dismissed {
+		converted.Verdict = verdict
+	}
+	return converted
+}

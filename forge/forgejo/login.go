@@ -1,0 +1,135 @@
+package forgejo
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// refreshMargin is how long before its expiry tea is asked to renew a token.
+const refreshMargin = time.Minute
+
+// teaLogin is an entry of tea's config.yml.
+type teaLogin struct {
+	Name    string `yaml:"name"`
+	URL     string `yaml:"url"`
+	Token   string `yaml:"token"`
+	Default bool   `yaml:"default"`
+	Expiry  int64  `yaml:"token_expiry"`
+}
+
+func loginCommand(server forge.Server) string { return "tea login add --url " + server.URL }
+
+// readLogins returns tea's logins, with their URLs in the form of [forge.Server.URL].
+func readLogins() []teaLogin {
+	dir := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(dir) {
+		var err error
+		if dir, err = os.UserConfigDir(); err != nil {
+			return nil
+		}
+	}
+	text, _ := os.ReadFile(filepath.Join(dir, "tea", "config.yml")) // No file, no login.
+	var config struct {
+		Logins []teaLogin `yaml:"logins"`
+	}
+	if yaml.Unmarshal([]byte(strings.TrimPrefix(string(text), "\ufeff")), &config) != nil {
+		return nil // The error would quote tokens. The login command shows what is wrong.
+	}
+	var found []teaLogin
+	for _, l := range config.Logins {
+		if address, err := forge.NormalizeServerURL(l.URL); err == nil {
+			l.URL, l.Token = address, strings.TrimSpace(l.Token)
+			found = append(found, l)
+		}
+	}
+	return found
+}
+
+func logins() []string {
+	var urls []string
+	for _, l := range readLogins() {
+		urls = append(urls, l.URL)
+	}
+	return urls
+}
+
+// loginFor prefers the default one of a server's logins. first says that tea's
+// helper, which goes by the host alone, answers for this login.
+func loginFor(server forge.Server) (l teaLogin, first, ok bool) {
+	onHost := slices.DeleteFunc(readLogins(), func(l teaLogin) bool { return forge.Server{URL: l.URL}.Host() != server.Host() })
+	i := slices.IndexFunc(onHost, func(l teaLogin) bool { return l.URL == server.URL && l.Default })
+	if i < 0 {
+		i = slices.IndexFunc(onHost, func(l teaLogin) bool { return l.URL == server.URL })
+	}
+	if i < 0 {
+		return teaLogin{}, false, false
+	}
+	return onHost[i], i == 0, true
+}
+
+func (l teaLogin) expiresWithin(d time.Duration) bool {
+	return l.Expiry > 0 && time.Until(time.Unix(l.Expiry, 0)) < d
+}
+
+// login runs tea only for a token that is expiring or is not in its file.
+func login(ctx context.Context, server forge.Server) (forge.Credential, error) {
+	l, first, ok := loginFor(server)
+	if !ok {
+		return forge.Credential{}, &forge.Error{
+			Kind: forge.NoLogin, Message: "tea is not logged in to " + server.Host(),
+			Remedy: "run `" + loginCommand(server) + "`, or give its forges entry in config.yaml a token",
+		}
+	}
+	if first && (l.Token == "" || l.expiresWithin(refreshMargin)) {
+		token, err := askHelper(ctx, server)
+		if err != nil {
+			return forge.Credential{}, err
+		}
+		if l, _, _ = loginFor(server); l.Token == "" {
+			l.Token = token
+		}
+	}
+	switch {
+	case l.expiresWithin(0):
+		return forge.Credential{}, &forge.Error{
+			Kind: forge.NoLogin, Message: "tea's login to " + server.Host() + " has expired",
+			Remedy: "run `tea login oauth-refresh " + l.Name + "`",
+		}
+	case l.Token == "":
+		return forge.Credential{}, &forge.Error{
+			Kind: forge.NoLogin, Message: "tea has no token for " + server.Host(),
+			Remedy: "run `" + loginCommand(server) + "` and give it a token",
+		}
+	case l.Expiry > 0:
+		return forge.Credential{Token: l.Token, Expires: time.Unix(l.Expiry, 0)}, nil
+	default:
+		return forge.Credential{Token: l.Token}, nil
+	}
+}
+
+// askHelper has tea renew an OAuth token and save it. Only a missing tea is an
+// error; the login shows any other failure.
+func askHelper(ctx context.Context, server forge.Server) (string, error) {
+	scheme, _, _ := strings.Cut(server.URL, "://")
+	cmd := exec.CommandContext(ctx, "tea", "login", "helper", "get")
+	cmd.Stdin = strings.NewReader("protocol=" + scheme + "\nhost=" + server.Host() + "\n\n")
+	output, err := forge.RunCredentialCommand(cmd)
+	if err != nil && forge.AsError(err).Remedy != "" {
+		return "", err
+	}
+	for line := range strings.Lines(string(output)) {
+		if token, ok := strings.CutPrefix(line, "password="); ok {
+			return strings.TrimSpace(token), nil
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,103 @@
+package forgejo
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// settleTime covers the server's dates, which are in whole seconds: until it has
+// passed, another change may leave a pull request's date as it is.
+const settleTime = 2 * time.Second
+
+// summary is what a status needs of the reviews. They cost a request each, so
+// they are read only when the pull request has changed, and once a sweep.
+type summary struct {
+	activity string
+	commits  string
+	settled  bool
+	swept    time.Time
+
+	reviewers []forge.Reviewer
+	rulesMet  bool
+	threads   map[int64]reviewThreads // by review
+}
+
+// reviewThreads is what is kept of one review's inline comments.
+type reviewThreads struct {
+	comments int
+	resolved map[place]bool
+}
+
+func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, now time.Time) (summary, error) {
+	old := c.summaries.get(ref)
+	s := summary{
+		activity: fmt.Sprint(p.Updated.Unix(), p.Comments, p.ReviewComments),
+		commits:  p.Head.SHA + " " + p.Base.Ref,
+		settled:  now.Sub(p.Updated) >= settleTime,
+		swept:    old.swept, threads: map[int64]reviewThreads{},
+	}
+	if time.Since(old.swept) >= sweepInterval {
+		old, s.swept = summary{}, time.Now()
+	}
+	if old.settled && old.activity == s.activity && old.commits == s.commits {
+		return old, nil
+	}
+
+	reviews, err := c.reviews(ctx, ref)
+	if err != nil {
+		return summary{}, err
+	}
+	for _, r := range newest(reviews) {
+		if r.State == stateRequested {
+			continue
+		}
+		threads := old.threads[r.ID]
+		if threads.comments != r.Comments {
+			comments, err := c.inlineComments(ctx, ref, r)
+			if err != nil {
+				return summary{}, err
+			}
+			threads = threadsOf(comments)
+		}
+		s.threads[r.ID] = threads
+	}
+	last := standings(reviews)
+	for _, r := range last {
+		s.reviewers = append(s.reviewers, r.reviewer(ref.Repo))
+	}
+	if s.rulesMet, err = c.rulesMet(ctx, ref.Repo, p.Base.Ref, last); err != nil {
+		return summary{}, err
+	}
+	c.summaries.put(ref, s)
+	return s, nil
+}
+
+// noteThreads lets the status profit from a reading of the feedback.
+func (c *client) noteThreads(ref forge.Ref, threads map[int64]reviewThreads) {
+	if s := c.summaries.get(ref); s.threads != nil {
+		s.threads = threads
+		c.summaries.put(ref, s)
+	}
+}
+
+func (s summary) unresolved() int {
+	open := map[place]bool{}
+	for _, threads := range s.threads {
+		for at, resolved := range threads.resolved {
+			if !resolved {
+				open[at] = true
+			}
+		}
+	}
+	return len(open)
+}
+
+// fingerprint misses edits, and sees a resolution at the next sweep.
+func (s summary) fingerprint() string {
+	sum := sha256.Sum256(fmt.Append(nil, s.activity, s.threads)) // Maps print in order.
+	return fmt.Sprintf("%x", sum[:12])
+}

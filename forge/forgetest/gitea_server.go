@@ -1,0 +1,176 @@
+//go:build realprograms
+
+package forgetest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"time"
+)
+
+const (
+	giteaAdmin    = "site-admin"
+	giteaPassword = "made-up-password"
+	giteaPatience = 90 * time.Second
+	giteaSettings = `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
+WORK_PATH = %s
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = %d
+ROOT_URL = %s/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 20000
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = warn
+`
+)
+
+// Gitea is the real program on loopback, with the users of a [Stage] and their
+// organization "acme". It exists only with the build tag realprograms.
+type Gitea struct {
+	t                 *testing.T
+	url               string
+	adminToken, token string
+	repos             int
+	browsers          map[string]*http.Client // by user
+}
+
+// StartGitea runs bin/gitea under $FORGEWATCH_TOOLS until the test ends.
+func StartGitea(t *testing.T) *Gitea {
+	t.Helper()
+	g := &Gitea{t: t, browsers: map[string]*http.Client{}}
+	program := filepath.Join(os.Getenv("FORGEWATCH_TOOLS"), "bin", "gitea")
+	if _, err := os.Stat(program); err != nil {
+		t.Fatalf("%v; run the tests with .ci/real", err)
+	}
+	git, err := exec.LookPath("git")
+	g.must(err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	g.must(err)
+	g.url = "http://" + listener.Addr().String()
+	dir := t.TempDir()
+	settings := filepath.Join(dir, "app.ini")
+	g.must(os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, dir, listener.Addr().(*net.TCPAddr).Port, g.url), 0o600))
+
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(program, append([]string{"--config", settings}, args...)...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "PATH=" + filepath.Dir(git) + ":/usr/bin:/bin"}
+		return cmd
+	}
+	run := func(args ...string) []byte {
+		out, err := command(args...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("gitea %q: %v\n%s", args, err, out)
+		}
+		return out
+	}
+	create := func(name string, flags ...string) (token string) {
+		return string(regexp.MustCompile(`[0-9a-f]{40}`).Find(run(append([]string{
+			"admin", "user", "create", "--username", name, "--email", name + "@example.com",
+			"--password", giteaPassword, "--must-change-password=false", "--access-token",
+		}, flags...)...)))
+	}
+	run("migrate")
+	g.adminToken = create(giteaAdmin, "--admin")
+	g.token = create(Me, "--access-token-scopes", "read:user,read:repository,read:issue,read:organization")
+
+	g.must(listener.Close())
+	var log bytes.Buffer
+	server := command("web")
+	server.Stdout, server.Stderr, server.WaitDelay = &log, &log, time.Second
+	g.must(server.Start())
+	t.Cleanup(func() {
+		_ = server.Process.Kill() // It may have ended by itself.
+		_ = server.Wait()
+		if t.Failed() {
+			t.Logf("Gitea's log ends:\n%s", log.Bytes()[max(log.Len()-3000, 0):])
+		}
+	})
+	g.await("Gitea to start", func() bool { return g.try(giteaAdmin, "GET", "/version", nil, nil) == nil })
+	for _, name := range []string{Writer, OtherWriter, Stranger} {
+		g.AddUser(name)
+	}
+	g.Admin("POST", "/orgs", forgejoObject{"username": "acme"}, nil)
+	return g
+}
+
+// URL returns the server's web address.
+func (g *Gitea) URL() string { return g.url }
+
+// Token returns the token of [Me], which can only read.
+func (g *Gitea) Token() string { return g.token }
+
+// AddUser adds a person with no rights.
+func (g *Gitea) AddUser(name string) {
+	g.Admin("POST", "/admin/users", forgejoObject{
+		"username": name, "email": name + "@example.com", "password": giteaPassword, "must_change_password": false,
+	}, nil)
+}
+
+// Admin calls the API as the site's administrator. Input and output may be nil.
+func (g *Gitea) Admin(method, path string, input, output any) {
+	g.call(giteaAdmin, method, path, input, output)
+}
+
+func (g *Gitea) call(as, method, path string, input, output any) {
+	g.must(g.try(as, method, path, input, output))
+}
+
+func (g *Gitea) try(as, method, path string, input, output any) error {
+	body, err := json.Marshal(input)
+	g.must(err)
+	req, err := http.NewRequestWithContext(g.t.Context(), method, g.url+"/api/v1"+path, bytes.NewReader(body))
+	g.must(err)
+	req.Header = http.Header{"Authorization": {"Bearer " + g.adminToken}, "Sudo": {as}, "Content-Type": {"application/json"}}
+	text, err := giteaExchange(&http.Client{Timeout: giteaPatience}, req)
+	if err != nil || output == nil {
+		return err
+	}
+	return json.Unmarshal(text, output)
+}
+
+func giteaExchange(client *http.Client, req *http.Request) ([]byte, error) {
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = resp.Body.Close() }()
+	text, err := io.ReadAll(resp.Body)
+	if resp.StatusCode >= http.StatusBadRequest {
+		return nil, fmt.Errorf("%s %s: %s %.300s", req.Method, req.URL.Path, resp.Status, text)
+	}
+	return text, err
+}
+
+func (g *Gitea) await(what string, holds func() bool) {
+	for deadline := time.Now().Add(giteaPatience); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			g.t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func (g *Gitea) must(err error) {
+	if err != nil {
+		g.t.Helper()
+		g.t.Fatal(err)
+	}
+}
