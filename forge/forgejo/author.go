@@ -17,7 +17,6 @@ const (
 	ghostLogin = "Ghost"
 )
 
-// user is zero for the author of a migrated comment, who has no account here.
 type user struct {
 	entity
 	Login string

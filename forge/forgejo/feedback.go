@@ -19,6 +19,8 @@ type comment struct {
 	URL      string    `json:"html_url"`
 	Created  time.Time `json:"created_at"`
 	Resolver *user
+	// Migrated is who wrote it on another forge. User is then only who moved it.
+	Migrated string `json:"original_author"`
 }
 
 // place is all that the API tells of a thread. Its lines never move with the code.
@@ -115,6 +117,9 @@ func (w comment) convert(ref forge.Ref, surface forge.Surface, viewer user) forg
 	converted := forge.Comment{
 		ID: fmt.Sprint("comment-", w.ID), Surface: surface, URL: cmp.Or(w.URL, ref.URL),
 		Author: w.User.author(viewer), Body: w.Body, Published: w.Created,
+	}
+	if w.Migrated != "" {
+		converted.Author = forge.Author{Name: ghostLogin, Deleted: true}
 	}
 	if surface == forge.SurfaceInline {
 		converted.Thread = fmt.Sprintf("%d:%d:%s", w.Line, w.RemovedLine, w.Path)

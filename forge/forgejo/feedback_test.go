@@ -57,6 +57,11 @@ func TestFeedback(t *testing.T) {
 		got := w.client.Feedback(w.Context(), w.refs)[0].Value
 		w.expect("truncated, first", []any{got.Truncated, len(got.Comments), got.Comments[0].Body}, "[true 2000 1]")
 	})
+	run(t, "a migrated comment is not its importer's", 1, func(w *world) {
+		w.answer(map[string]string{"/issues/1/comments": `[{"id": 1, "body": "old", "user": {"id": 1, "login": "me"}, "original_author": "eve"}]`})
+		author := w.said()["old"].Author
+		w.expect("self, deleted", []bool{author.Self, author.Deleted}, "[false true]")
+	})
 	run(t, "a deleted account", 1, func(w *world) {
 		w.pr.Comment(forgetest.Writer, "farewell")
 		w.fake.DeleteUser(forgetest.Writer)

@@ -92,6 +92,25 @@ func TestRealGitea(t *testing.T) {
 		w.expect("resolved", []any{said["old"].Resolved, said["new"].Resolved, w.status().UnresolvedThreads}, "[true false 1]")
 	})
 
+	t.Run("activity shows after the reviews have gone idle", func(t *testing.T) {
+		w, _, pr := open(t)
+		thread := pr.CommentOn(forgetest.Writer, inline(3, "question"))
+		draft := pr.StartReview(forgetest.Writer, inline(4, "finding"))
+		for i, step := range []func(){
+			func() { pr.Reply(thread, forgetest.Me, "answer") },
+			func() { pr.Submit(draft, forge.ReviewApproved, "body") },
+			func() { pr.RequestReview(forgetest.Writer) },
+		} {
+			time.Sleep(3 * time.Second) // The client rereads by itself while the last change is this new.
+			before := w.status().Fingerprint
+			step()
+			w.expect(fmt.Sprint("unchanged by step ", i), w.status().Fingerprint == before, false)
+		}
+		w.expect("awaiting", w.status().Awaiting(), "[ann]")
+		said := w.said()
+		w.expect("dated by its submission", said["finding"].Published.After(said["answer"].Published), true)
+	})
+
 	t.Run("a login made by tea", func(t *testing.T) {
 		w, repo, _ := open(t)
 		isolate(t)

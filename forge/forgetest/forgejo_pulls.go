@@ -24,14 +24,14 @@ type forgejoUpdate struct {
 
 // updated does not move with checks, edits or resolutions.
 func (g *forgejo) updated(pr *PR) time.Time {
-	activity := fmt.Sprint(pr.state, pr.draft, pr.assignees, pr.requested, len(pr.commits))
+	events := []any{pr.state, pr.draft, pr.assignees, pr.requested, len(pr.commits)}
 	for _, n := range pr.comments {
-		activity += fmt.Sprint(" ", n.id)
+		events = append(events, n.id)
 	}
 	for _, r := range pr.reviews {
-		activity += fmt.Sprint(" ", r.id, r.verdict)
+		events = append(events, r.id, r.verdict)
 	}
-	if g.updates[pr].activity != activity {
+	if activity := fmt.Sprint(events); g.updates[pr].activity != activity {
 		g.updates[pr] = forgejoUpdate{activity, now()}
 	}
 	return g.updates[pr].at

@@ -15,7 +15,7 @@ import (
 )
 
 // Stage returns the server as a stage for the provider's client. In each of its
-// pull requests, the file a.go has 200 new lines to comment on.
+// pull requests, until one is merged, a.go has 200 new lines to comment on.
 func (g *Gitea) Stage(provider forge.Provider) Stage {
 	provider.Logins = nil
 	registry := forge.NewRegistry(nil, provider)
@@ -59,7 +59,11 @@ func (s giteaStage) Open(repo forge.Repo, p Proposal) (forge.Ref, Driver) {
 	if p.Draft {
 		title = "WIP: " + title
 	}
-	s.call(pr.author, "POST", "/repos/"+pr.head+"/contents/a.go",
+	file := "/repos/" + pr.head + "/contents/a.go"
+	if s.try(pr.author, "GET", file, nil, nil) == nil {
+		file += "." + pr.branch
+	}
+	s.call(pr.author, "POST", file,
 		forgejoObject{"new_branch": pr.branch, "content": []byte(strings.Repeat("// A line.\n", 200))}, nil)
 	var opened struct{ Number int }
 	s.call(pr.author, "POST", "/repos/"+repo.Path+"/pulls", forgejoObject{"head": head, "base": "main", "title": title}, &opened)
