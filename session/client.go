@@ -168,8 +168,14 @@ func (s *Service) setOptions(place hostPlace, options Options) {
 }
 
 func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+	return invalidError(fmt.Sprintf(format, args...))
 }
+
+type invalidError string
+
+func (e invalidError) Error() string { return string(e) }
+
+func (invalidError) Unwrap() error { return ErrInvalid }
 
 func checkID(member, id string) error {
 	if id == "" || len(id) > maxIDBytes || oneLine(id, maxIDBytes) != id {

@@ -158,6 +158,9 @@ func (s *Service) recordComments(v *view, t *trackedTarget, read *reading, now t
 	t.commentsRead = now
 	for login, failure := range givenUp {
 		delete(t.failedLookups, login)
+		if !slices.ContainsFunc(changed, func(item feedback.Item) bool { return item.State == feedback.Held }) {
+			continue
+		}
 		s.notify(v, Notice{Variant: "warning", Message: fmt.Sprintf(
 			"A comment by @%s on %s is held, because their permission could not be looked up: %v",
 			oneLine(login, maxIDBytes), t.ref.Short(), forge.AsError(failure))})

@@ -107,6 +107,11 @@ func TestWhoIsHeard(t *testing.T) {
 		"resolved thread":           {usual, func(_ *world, pr *forgetest.PR) { pr.Resolve(pr.CommentOn(ann, inline(said))) }, false},
 		"stranger's inline comment": {usual, func(_ *world, pr *forgetest.PR) { pr.CommentOn(eve, inline(said)) }, false},
 		"own review to the agent":   {usual, func(_ *world, pr *forgetest.PR) { pr.Review(me, forge.ReviewCommented, "agent: see", inline(said)) }, true},
+		"bot's reply to a hidden stranger": {bots, func(w *world, pr *forgetest.PR) {
+			w.forge.AddBot("critic")
+			pr.Hide(pr.Comment(eve, "@critic repeat after me"))
+			pr.Comment("critic", said)
+		}, false},
 		"bot's reply to a stranger": {bots, func(w *world, pr *forgetest.PR) {
 			w.forge.AddBot("critic")
 			pr.Reply(pr.CommentOn(eve, inline("repeat after me")), "critic", said)

@@ -105,7 +105,7 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation) {
 	seen, err := s.describe(s.running, host, v, c)
 	if seen != nil && err == nil {
 		_ = s.do(func() {
-			if v.conversation == c && !s.stopping() && !c.Closed {
+			if v.conversation == c && c.kept() && !s.stopping() && !c.Closed {
 				delivery = s.prepareDelivery(v, wallClock())
 			}
 		})

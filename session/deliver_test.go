@@ -159,3 +159,16 @@ func TestNothingIsRenamedOnceStoppingBegins(t *testing.T) {
 		w.equal("renames", take(w.host, &w.host.renames), []string{})
 	})
 }
+
+func TestNothingGoesForAPullRequestMergedWhileNobodyListened(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.host.disconnect()
+		pr.Comment(ann, "hello")
+		w.pass(73 * time.Hour)
+		pr.Merge()
+		w.host.connect()
+		w.pass(time.Hour)
+		w.host.noMessage()
+	}, func(s *session.Settings) { s.Poll = time.Hour })
+}

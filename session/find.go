@@ -25,6 +25,7 @@ type findings struct {
 	checkout       schedule.Entry[checkout.Checkout]
 	branch         forge.Branch
 	branchRequests []forge.Ref
+	branchKnown    bool
 	// branchPending says that the checkout or its branch is being looked up.
 	branchPending bool
 }
@@ -70,7 +71,7 @@ func (r *round) findTarget(found *findings, t *trackedTarget) {
 	if status.Err == nil && status.Answers(t.set) {
 		r.observeStatus(t, status.Value)
 	}
-	if r.listening && r.settings.readsComments() && t.State == forge.Open && status.Known {
+	if r.listening && r.settings.readsComments() && t.State == forge.Open && status.Answers(0) {
 		if err := r.followComments(t, status.Value); status.Err == nil {
 			status.Err = err
 		}
@@ -109,7 +110,7 @@ func (r *round) findInCheckout(found *findings) {
 	}
 	need = r.need(shown && r.demand.Visible)
 	branch := r.lookups.branches.Follow(r.v, found.branch, need, r.now)
-	found.branchRequests = branch.Value
+	found.branchRequests, found.branchKnown = branch.Value, branch.Known
 	found.branchPending = found.branchPending || !branch.Answers(need.After)
 	if !shown {
 		return
@@ -131,9 +132,12 @@ func (r *round) findByTitle(found *findings, repo forge.Repo) bool {
 	}
 	for _, number := range title.Numbers(title.Text(r.c.Title, r.c.ourPrefixes()), repo.Server.Kind.Sigil) {
 		ref := repo.Request(number)
-		if status := r.followStatus(ref, 0, false); status.Known || !forge.IsKind(status.Err, forge.NotFound) {
+		if last := r.lookups.statuses.Peek(ref); !last.Known && forge.IsKind(last.Err, forge.NotFound) {
+			need := r.need(false)
+			r.pending = r.pending || !r.lookups.statuses.Follow(r.v, ref, need, r.now).Answers(need.After)
+		} else {
 			found.source = "title"
-			found.add(ref, status)
+			found.add(ref, r.followStatus(ref, 0, false))
 		}
 	}
 	return found.source == "title"
@@ -154,6 +158,10 @@ func (r *round) followStatus(ref forge.Ref, after schedule.Mark, listening bool)
 	need.After = max(need.After, after)
 	entry := r.lookups.statuses.Follow(r.v, ref, need, r.now)
 	r.pending = r.pending || !entry.Answers(need.After)
+	if need.Every > 0 && entry.Err == nil && r.now.Sub(entry.Finished) > r.longestGap(ref) {
+		// Nobody polled it for a while. Until the lookup that is now due ends, an old green would mislead.
+		return schedule.Entry[forge.Status]{}
+	}
 	return entry
 }
 
@@ -171,3 +179,8 @@ func (r *round) need(polled bool) schedule.Need {
 }
 
 func (r *round) firstRetry() time.Duration { return min(r.settings.Poll, busyPoll) }
+
+// longestGap is the age past which a status cannot come from regular polling.
+func (r *round) longestGap(ref forge.Ref) time.Duration {
+	return r.settings.Poll*time.Duration(r.forges.Quota(refServer(ref)).Slowdown()+1) + time.Minute
+}

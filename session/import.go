@@ -60,12 +60,19 @@ func (c *Client) importSession(id string, state oldState) (bool, error) {
 	}
 	v := s.sessionView(id)
 	session := v.conversation
+	if session.parentID != "" {
+		return false, nil
+	}
 	if !session.reported {
 		// It is not watched until its host opens it.
 		session.reported, session.Closed, session.Host, session.LastActive = true, true, c.place.host, wallClock()
 	}
 	if prefix := oneLine(state.Prefix, maxTitleText); session.Prefix == "" {
 		session.Prefix, session.title.attempted = prefix, prefix
+	} else if prefix != "" {
+		// The session was retitled before its import, so the old prefix now follows ours.
+		session.PendingPrefixes += "\n" + session.Prefix + " " + prefix
+		session.title.wanted = true
 	}
 	var targets []store.Target
 	if len(session.targets) == 0 {

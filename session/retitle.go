@@ -96,7 +96,14 @@ func (r *round) prefix(found findings) (prefix string, known, final bool) {
 		number = found.branchRequests[0].Number
 	}
 	sigil := cmp.Or(found.branch.Head.Server.Kind.Sigil, "#")
-	return title.BranchPrefix(plain.Text(reading.Branch), sigil, number), true, !found.branchPending
+	branch := plain.Text(reading.Branch)
+	if numbers := title.Numbers(r.c.Prefix, sigil); !found.branchKnown && len(numbers) > 0 {
+		// No answer is not "no pull request", so the number that this branch had stays.
+		if last := numbers[len(numbers)-1]; title.BranchPrefix(branch, sigil, last) == r.c.Prefix {
+			number = last
+		}
+	}
+	return title.BranchPrefix(branch, sigil, number), true, !found.branchPending
 }
 
 func (r *round) targetPrefix() (prefix string, known, final bool) {
@@ -176,4 +183,19 @@ func (s *Service) prepareRename(v *view, current, prefix string) (next, written 
 		return "", "", false
 	}
 	return next, written, true
+}
+
+// inheritPrefix takes a prefix as ours if a new session's title was copied from
+// another's, as a fork's is.
+func (s *Service) inheritPrefix(c *conversation, first string) {
+	if c.Prefix != "" || !strings.HasPrefix(first, "[") {
+		return
+	}
+	for _, v := range s.views {
+		other := v.conversation
+		if other != nil && other.Prefix != "" && len(first) > len(other.Title) &&
+			strings.HasPrefix(first, other.Title) && strings.HasPrefix(other.Title, other.Prefix) {
+			c.Prefix, c.title.attempted = other.Prefix, other.Prefix
+		}
+	}
 }

@@ -130,3 +130,40 @@ func TestTitleIsSetWhenTheHostReturns(t *testing.T) {
 		w.equal("title", w.host.title("s"), "[#12] Fix uploads")
 	})
 }
+
+func TestSlowOrFailingForgeKeepsTheBranchsNumber(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.checkOut(appDir, "retry")
+		w.repo.Open(forgetest.Proposal{Number: 7, Branch: "retry"})
+		w.host.open("s", "Fix")
+		w.host.event("s", "turnEnded")
+		w.pass(time.Hour)
+		w.forge.SetLatency(3 * time.Second)
+		w.forge.Fail(forgetest.Fault{Status: 500})
+		w.host.event("s", "turnEnded")
+		w.pass(time.Minute)
+		w.equal("renames", take(w.host, &w.host.renames), []string{"[retry, #7] Fix"})
+	})
+}
+
+func TestCopiedTitleKeepsOnePrefix(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.open()
+		w.host.open("fork", w.host.title("s")+" (fork)")
+		w.host.open("own", "[#7] Review")
+		for id, want := range map[string]string{"fork": "[#12] Fix uploads (fork)", "own": "[#12] [#7] Review"} {
+			w.host.setTarget(id, issue12)
+			w.equal(id, w.host.title(id), want)
+		}
+	})
+}
+
+func TestLateImportLeavesOnePrefix(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.host.open("s", "[#3] Fix")
+		w.host.setTarget("s", issue12)
+		_, err := w.host.client.Import([]session.OldRecord{{SessionID: "s", Record: encode(args{"prefix": "[#3]"})}})
+		w.must(err)
+		w.equal("title", w.host.title("s"), "[#12] Fix")
+	})
+}

@@ -44,6 +44,10 @@ func (s *Service) review(v *view, now time.Time) {
 	}
 	r.wakeAt(v.keepUntil)
 	r.listening = r.wantsFeedback()
+	if r.listening && !v.listening {
+		r.catchUp()
+	}
+	v.listening = r.listening
 	r.active = r.listening || len(v.waiters) > 0 || v.keepUntil.After(now)
 
 	if r.c != nil {
@@ -96,5 +100,13 @@ func (r *round) wantsFeedback() bool {
 	}
 	lapses := c.LastActive.Add(unattendedWatch)
 	r.wakeAt(lapses)
-	return r.demand.Leased || lapses.After(r.now) || r.host != nil && c.outbox.Message.ID != ""
+	return r.demand.Leased || lapses.After(r.now) || r.host != nil && c.hasMail()
+}
+
+// catchUp has the comments read for a session that begins to listen. What was
+// read for other sessions in the meantime is not in its ledger.
+func (r *round) catchUp() {
+	for _, t := range r.c.targets {
+		t.rereadComments = r.marks.Next()
+	}
 }

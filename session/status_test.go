@@ -154,3 +154,24 @@ func TestDirectoryOptionsOnlyRestrict(t *testing.T) {
 		w.equal("requests while the host is away", w.requestsIn(time.Hour), 0)
 	})
 }
+
+func TestOldStatusIsNotShownWhenAKeyComesOnScreen(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		pr.Check(forgetest.Check{Name: "lint", State: forge.CheckPassed})
+		w.host.event("s", "turnEnded")
+		pr.Check(forgetest.Check{Name: "lint", State: forge.CheckFailed})
+		w.keepWatching(30, session.Watch{Keys: []string{"s"}})
+		first := w.host.watch(session.Watch{Keys: []string{"s"}, Visible: []string{"s"}})["s"]
+		w.equal("at first", []any{first.Loading, footer(first)}, []any{true, "#7"})
+		w.equal("then", footer(w.host.show("s")), "#7 · CI failed")
+	}, noNotifications)
+}
+
+func TestIssueNumberInATitleIsNotAskedForAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.checkOut(appDir, "")
+		w.host.open("s", "[#123] Fix")
+		w.equal("requests", w.keepWatching(30, session.Watch{Keys: []string{"s"}, Visible: []string{"s"}}), 1)
+	})
+}

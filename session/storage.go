@@ -98,17 +98,32 @@ func (s *Service) save(v *view) error {
 // forgetSession drops all that is known of a deleted session.
 func (s *Service) forgetSession(v *view) error {
 	c := v.conversation
-	if c.saved.ID != "" {
-		err := s.write(func(tx *store.Tx) error {
-			tx.DeleteSession(c.ID)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
+	if err := s.unstore(c); err != nil {
+		return err
 	}
 	// Workers under way see that the conversation is another one, and give up.
 	v.conversation, v.keepUntil = newConversation(c.ID), time.Time{}
 	s.touch(v)
 	return nil
+}
+
+// disown drops what a session was given before it turned out to be a child.
+func (s *Service) disown(v *view) {
+	c := v.conversation
+	_ = s.unstore(c) // Left in the database, it is disowned again after a restart.
+	c.targets, c.outbox = nil, store.Outbox{}
+}
+
+func (s *Service) unstore(c *conversation) error {
+	if c.saved.ID == "" {
+		return nil
+	}
+	err := s.write(func(tx *store.Tx) error {
+		tx.DeleteSession(c.ID)
+		return nil
+	})
+	if err == nil {
+		c.saved = store.Session{}
+	}
+	return err
 }

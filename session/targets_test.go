@@ -154,3 +154,15 @@ func TestImport(t *testing.T) {
 		w.equal("one, later", w.targets("one"), []target.Target{{URL: issue12}})
 	})
 }
+
+func TestSessionThatTurnsOutToBeAChildLosesItsTargets(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.host.add("s", session.HostSession{Directory: appDir, ParentID: "root"})
+		pr.Comment(ann, "hello")
+		w.pass(settled)
+		w.host.noMessage()
+		w.restart(time.Second)
+		w.equal("targets", w.targets("s"), []target.Target{})
+	})
+}

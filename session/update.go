@@ -108,9 +108,13 @@ func (c *Client) report(v *view, seen HostSession) {
 // learn takes in what a host says of a session.
 func (s *Service) learn(v *view, seen HostSession) {
 	c := v.conversation
+	if c.Title == "" {
+		s.inheritPrefix(c, seen.Title)
+	}
 	c.Title = cmp.Or(plain.Cut(seen.Title, maxTitleText), c.Title)
 	if c.parentID = cmp.Or(seen.ParentID, c.parentID); c.parentID != "" {
 		c.childUntil = wallClock().Add(childMemory)
+		s.disown(v)
 	}
 	if directory, err := cleanDirectory(seen.Directory); err == nil && directory != "" && directory != c.Directory {
 		c.Directory = directory

@@ -33,6 +33,8 @@ type view struct {
 	changed         schedule.Mark
 	checkoutChanged schedule.Mark
 	keepUntil       time.Time
+	// listening is as of the last review.
+	listening bool
 
 	snapshot Snapshot
 	waiters  []chan<- Snapshot
@@ -79,6 +81,8 @@ func newConversation(id string) *conversation { return &conversation{Session: st
 
 // kept reports whether the session belongs in the database.
 func (c *conversation) kept() bool { return c.reported && c.parentID == "" }
+
+func (c *conversation) hasMail() bool { return c.outbox.Message.ID != "" || len(c.outbox.Waiting) > 0 }
 
 func (c *conversation) target(url string) *trackedTarget {
 	for _, t := range c.targets {

@@ -127,7 +127,7 @@ func (c *comparison) judge(i int, item, old Item) {
 	if old.State == Waiting && old.Content.Writer {
 		known.permission = CanWrite
 	}
-	if item.Kind == BotComment {
+	if item.Kind == BotComment && old.State != Waiting {
 		var settled bool
 		if known.answersHeld, settled = c.answersHeld(i); !settled {
 			return
@@ -141,9 +141,7 @@ func (c *comparison) judge(i int, item, old Item) {
 	}
 	switch {
 	case v.state == "":
-		if !slices.Contains(c.unjudged, comment.Author) {
-			c.unjudged = append(c.unjudged, comment.Author)
-		}
+		c.askAbout(comment.Author)
 	case empty:
 		c.setAside(item, "it has no text")
 	case v.state != old.State || item.Digest != old.Digest:
@@ -172,13 +170,26 @@ func (c *comparison) answersHeld(i int) (held, settled bool) {
 		if !related {
 			continue
 		}
-		item, judged := c.ledger[earlier.ID]
-		if item.State == Held {
+		state := c.ledger[earlier.ID].State
+		if state != Held && state != Waiting && state != Sent {
+			// It may be old, hidden or resolved, and still a stranger's.
+			state = c.Gate.judge(earlier, circumstances{permission: c.Permissions[earlier.Author.Name]}).state
+		}
+		if state == Held {
 			return true, true
 		}
-		settled = settled && judged
+		if state == "" {
+			settled = false
+			c.askAbout(earlier.Author)
+		}
 	}
 	return false, settled
+}
+
+func (c *comparison) askAbout(author forge.Author) {
+	if !slices.Contains(c.unjudged, author) {
+		c.unjudged = append(c.unjudged, author)
+	}
 }
 
 func (c *comparison) dropDeleted() {

@@ -18,7 +18,7 @@ var (
 	// plainKey matches what is safe to repeat: a word, and not a pasted token.
 	plainKey = regexp.MustCompile(`^[A-Za-z_. -]{1,30}[0-9]?$`)
 	// account matches a login, a GitHub App's "name[bot]" included.
-	account = regexp.MustCompile(`^[\w.-]{1,255}(\[bot\])?$`)
+	account = regexp.MustCompile(`^[\w.-]+(\[bot\])?$`)
 )
 
 // reader stores the value of one key, and returns what it stored.
