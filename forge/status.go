@@ -17,7 +17,10 @@ type Status struct {
 	HeadCommit   string
 
 	// Checks holds the newest run of each check; see [NewestRuns].
-	Checks            []Check
+	Checks []Check
+	// ChecksHidden says that the login may not read every check, so that Checks
+	// may lack some.
+	ChecksHidden      bool
 	UnresolvedThreads int
 	Mergeable         Mergeability
 	// Queued says that the pull request is in a merge queue or train.
@@ -101,9 +104,13 @@ func NewestRuns(runs []Check) []Check {
 
 func (c Check) waiting() bool { return c.Started.IsZero() && c.State == CheckRunning }
 
-// CI sums up the checks. With none that ran, it is [CheckNone].
+// CI sums up the checks. With none that ran, it is [CheckNone]. So it is,
+// in place of a pass, while some are hidden.
 func (s Status) CI() CheckState {
 	for _, state := range []CheckState{CheckFailed, CheckRunning, CheckCancelled, CheckManual, CheckPassed} {
+		if state == CheckPassed && s.ChecksHidden {
+			break
+		}
 		if slices.ContainsFunc(s.Checks, func(c Check) bool { return c.State == state }) {
 			return state
 		}

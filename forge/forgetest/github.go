@@ -41,6 +41,7 @@ type gitHub struct {
 	*Forge
 	schema                      *graphql.Schema
 	host, graphQLPath, restPath string
+	gitHubQuirks
 }
 
 func (g *gitHub) apiHost() string { return g.host }
@@ -92,7 +93,7 @@ func (g *gitHub) query(body []byte) (reply, error) {
 
 	r := reply{status: http.StatusOK, resource: "graphql"}
 	var connections, nodes int
-	var undefined []graphql.Error
+	var refusals []graphql.Error
 	query.Walk(func(field string, args graphql.Args, repeats int) {
 		connections += repeats * min(args.PageSize(), 1)
 		nodes += repeats * args.PageSize()
@@ -100,13 +101,20 @@ func (g *gitHub) query(body []byte) (reply, error) {
 		if field == "Query.repository" {
 			r.items++
 		}
+		if slices.Contains(g.unscoped, field) {
+			_, name, _ := strings.Cut(field, ".")
+			refusals = append(refusals, graphql.Error{Type: "INSUFFICIENT_SCOPES", Message: "The '" + name + "' field requires one of the following scopes: ['read:org']"})
+		}
 		if slices.Contains(g.absent, field) {
 			owner, name, _ := strings.Cut(field, ".")
-			undefined = append(undefined, graphql.Error{Message: fmt.Sprintf("Field '%s' doesn't exist on type '%s'", name, owner)})
+			refusals = append(refusals, graphql.Error{Message: fmt.Sprintf("Field '%s' doesn't exist on type '%s'", name, owner)})
 		}
 	})
-	if len(undefined) > 0 {
-		r.body = map[string]any{"errors": undefined}
+	if g.timeoutOver > 0 && r.items > g.timeoutOver {
+		refusals = append(refusals, graphql.Error{Message: "Something went wrong while executing your query. This may be the result of a timeout."})
+	}
+	if len(refusals) > 0 {
+		r.body = map[string]any{"errors": refusals}
 		return r, nil
 	}
 	if nodes > gitHubMaxNodes {
@@ -114,6 +122,9 @@ func (g *gitHub) query(body []byte) (reply, error) {
 	}
 	r.points = max((connections+50)/100, 1)
 	r.body, err = query.Execute(g.root())
+	if err == nil && g.hidden == CheckRuns {
+		r.body, err = refuseNullChecks(r.body)
+	}
 	return r, err
 }
 

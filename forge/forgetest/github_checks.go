@@ -17,13 +17,17 @@ var (
 	gitHubStatusStates = map[forge.CheckState]string{
 		forge.CheckPassed: "SUCCESS", forge.CheckFailed: "FAILURE", forge.CheckRunning: "PENDING",
 	}
-	gitHubOutage = &graphql.Error{Type: "SERVICE_UNAVAILABLE", Message: "Something went wrong"}
+	gitHubRefusal = &graphql.Error{Type: "FORBIDDEN", Message: "Resource not accessible by personal access token"}
+	gitHubOutage  = &graphql.Error{Type: "SERVICE_UNAVAILABLE", Message: "Something went wrong"}
 )
 
 func (g *gitHub) commit(pr *PR, c *commit) graphql.Object {
 	return graphql.Object{"__typename": "Commit", "oid": c.sha, "statusCheckRollup": func(graphql.Args) any {
 		if pr.broken {
 			return gitHubOutage
+		}
+		if g.hidden == AllChecks {
+			return gitHubRefusal
 		}
 		// A commit status replaces its predecessor, while check runs pile up.
 		runs := filter(c.runs, func(r *run) bool {
@@ -34,12 +38,12 @@ func (g *gitHub) commit(pr *PR, c *commit) graphql.Object {
 		if len(runs) == 0 {
 			return nil
 		}
-		return graphql.Object{"contexts": graphql.Connection(runs, func(r *run) graphql.Object { return g.check(pr, r) })}
+		return graphql.Object{"contexts": graphql.Connection(runs, func(r *run) graphql.Object { return g.check(pr, c, r) })}
 	}}
 }
 
 // check passes on a state that GitHub lacks as it is, like one added in future.
-func (g *gitHub) check(pr *PR, r *run) graphql.Object {
+func (g *gitHub) check(pr *PR, c *commit, r *run) graphql.Object {
 	url := fmt.Sprintf("%s/actions/runs/1/job/%d", pr.repo.URL(), r.id)
 	if _, isStatus := gitHubStatusStates[r.State]; isStatus && r.Workflow == "" {
 		return graphql.Object{
@@ -47,7 +51,10 @@ func (g *gitHub) check(pr *PR, r *run) graphql.Object {
 			"state": gitHubStatusStates[r.State], "createdAt": r.started, "targetUrl": url,
 		}
 	}
-	suite := graphql.Object{"app": graphql.Object{"slug": "outside-ci"}, "workflowRun": nil}
+	if g.hidden == CheckRuns {
+		return nil // See refuseNullChecks.
+	}
+	suite := graphql.Object{"id": "CS_" + r.Workflow, "conclusion": g.conclusion(c, r.Workflow), "app": graphql.Object{"slug": "outside-ci"}, "workflowRun": nil}
 	if r.Workflow != "" {
 		suite["app"] = graphql.Object{"slug": "github-actions"}
 		suite["workflowRun"] = graphql.Object{

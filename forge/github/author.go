@@ -53,6 +53,25 @@ func (a authorship) author() forge.Author {
 	return author
 }
 
+// shareAccess gives what reviews say of their authors to the same people's other
+// comments. A contributor from a fork has no other way to learn it.
+func shareAccess(reviewed []forge.Comment, others ...[]forge.Comment) {
+	known := map[string]forge.Access{}
+	isPerson := func(a forge.Author) bool { return !a.Deleted && a.Account == forge.AccountPerson }
+	for _, c := range reviewed {
+		if isPerson(c.Author) && c.Author.Access != forge.AccessUnknown {
+			known[c.Author.Name] = c.Author.Access
+		}
+	}
+	for _, comments := range others {
+		for i := range comments {
+			if author := &comments[i].Author; isPerson(*author) && author.Access == forge.AccessUnknown {
+				author.Access = known[author.Name]
+			}
+		}
+	}
+}
+
 func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Author) (bool, error) {
 	// A person may have the same login as a bot, and would be looked up instead.
 	if author.Deleted || author.Account == forge.AccountBot || author.Account == forge.AccountForgeReviewer {
@@ -67,6 +86,12 @@ func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Aut
 	switch {
 	case forge.IsKind(err, forge.NotFound) && strings.Contains(err.Error(), "is not a user"):
 		return false, nil
+	case forge.IsKind(err, forge.Forbidden):
+		// GitHub tells only those who can push. Its lists of assignees and of
+		// users to mention are no substitute, as they include mere readers.
+		refusal := *forge.AsError(err)
+		refusal.Remedy = "your login may not ask who can write to " + repo.Path + ", so list its reviewers under authorizedUsers in config.yaml"
+		return false, &refusal
 	case err != nil:
 		return false, err
 	case reply.Permission == "":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ fragment Checks on StatusCheckRollupContextConnection {
     ... on StatusContext { id context state createdAt targetUrl }
     ... on CheckRun {
       databaseId name status conclusion startedAt detailsUrl
-      checkSuite { app { slug } workflowRun { event workflow { id name } } }
+      checkSuite { id conclusion app { slug } workflowRun { event workflow { id name } } }
     }
   }
 }`
@@ -33,6 +34,7 @@ const checksQuery = `query Checks($owner: String!, $name: String!, $commit: GitO
 
 type commit struct {
 	Oid               string
+	ChecksHidden      bool // set by markHiddenChecks
 	StatusCheckRollup struct{ Contexts page[checkNode] }
 }
 
@@ -47,8 +49,9 @@ type checkNode struct {
 	Name, Status, Conclusion, DetailsURL string
 	StartedAt                            time.Time
 	CheckSuite                           struct {
-		App         struct{ Slug string }
-		WorkflowRun struct {
+		ID, Conclusion string
+		App            struct{ Slug string }
+		WorkflowRun    struct {
 			Event    string
 			Workflow struct{ ID, Name string }
 		}
@@ -64,8 +67,9 @@ var checkStates = map[string]forge.CheckState{
 	"ACTION_REQUIRED": forge.CheckManual, "WAITING": forge.CheckManual,
 }
 
-// checks returns the newest run of each check on the head commit.
-func (c *client) checks(ctx context.Context, repo forge.Repo, pull *pullStatus) ([]forge.Check, error) {
+// checks returns the newest run of each check on the head commit, and whether
+// the token was refused any.
+func (c *client) checks(ctx context.Context, repo forge.Repo, pull *pullStatus) (checks []forge.Check, hidden bool, err error) {
 	owner, name, _ := strings.Cut(repo.Path, "/")
 	next := func(cursor string) (*page[checkNode], error) {
 		vars := variables{"owner": owner, "name": name, "commit": pull.HeadRefOid}
@@ -76,6 +80,7 @@ func (c *client) checks(ctx context.Context, repo forge.Repo, pull *pullStatus) 
 			if r.Object == nil {
 				return nil
 			}
+			hidden = hidden || r.Object.ChecksHidden
 			return &r.Object.StatusCheckRollup.Contexts
 		})
 	}
@@ -84,16 +89,13 @@ func (c *client) checks(ctx context.Context, repo forge.Repo, pull *pullStatus) 
 	var nodes page[checkNode]
 	nodes.PageInfo.HasNextPage = true
 	if listed := pull.Commits.Nodes; len(listed) == 1 && listed[0].Commit.Oid == pull.HeadRefOid {
-		nodes = listed[0].Commit.StatusCheckRollup.Contexts
+		nodes, hidden = listed[0].Commit.StatusCheckRollup.Contexts, listed[0].Commit.ChecksHidden
 	}
-	if err := nodes.extend(c, next); err != nil {
-		return nil, err
+	if err := nodes.Extend(c.conn.Server(), next); err != nil {
+		return nil, false, err
 	}
-	runs := make([]forge.Check, len(nodes.Nodes))
-	for i, node := range nodes.Nodes {
-		runs[i] = node.check()
-	}
-	return forge.NewestRuns(runs), nil
+	readable := slices.DeleteFunc(nodes.Nodes, func(n checkNode) bool { return n.Type == "" })
+	return currentRuns(readable), hidden, nil
 }
 
 func (n checkNode) check() forge.Check {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/batch"
 )
 
 // optionalFields are those that an older server, or a token with few scopes,
@@ -21,7 +22,7 @@ var optionalFields = []string{"isInMergeQueue", "combinedSlug", "subjectType", "
 type client struct {
 	conn    *forge.Connection
 	refused sync.Map // names from optionalFields
-	shrunk  sync.Map // batchQuery.name to shrunkenSize
+	sizes   batch.Sizes
 }
 
 func connect(conn *forge.Connection) forge.Client { return &client{conn: conn} }
@@ -88,16 +89,22 @@ func (c *client) explain(e graphError) error {
 }
 
 // decode reads one top-level field of a reply. An error anywhere inside it
-// fails all of it, as what is left could look better than the truth.
+// fails all of it, as what is left could look better than the truth. Only
+// reviewers and checks that the token may not see are let through.
 func decode[T any](c *client, reply graphReply, alias string) (T, error) {
 	var value T
+	var hiding [][]any
 	for _, e := range reply.Errors {
-		// A reviewer whom the token may not see still shows as awaited.
-		if e.Path[0] == alias && e.Path[len(e.Path)-1] != "requestedReviewer" {
+		switch commit := e.commitWithHiddenChecks(); {
+		case e.Path[0] != alias:
+		case e.Path[len(e.Path)-1] == "requestedReviewer": // They still show as awaited.
+		case commit != nil:
+			hiding = append(hiding, commit)
+		default:
 			return value, c.explain(e)
 		}
 	}
-	if data := reply.Data[alias]; string(data) == "null" || json.Unmarshal(data, &value) != nil {
+	if data := markHiddenChecks(reply.Data[alias], hiding); string(data) == "null" || json.Unmarshal(data, &value) != nil {
 		return value, c.nonsense("an incomplete reply")
 	}
 	return value, nil

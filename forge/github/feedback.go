@@ -86,18 +86,18 @@ func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[
 }
 
 func (p *pullFeedback) extend(ctx context.Context, c *client) error {
-	if err := p.Comments.extendNode(ctx, c, conversationQuery, p.ID); err != nil {
+	if err := extendNode(ctx, c, &p.Comments, conversationQuery, p.ID); err != nil {
 		return err
 	}
-	if err := p.Reviews.extendNode(ctx, c, reviewsQuery, p.ID); err != nil {
+	if err := extendNode(ctx, c, &p.Reviews, reviewsQuery, p.ID); err != nil {
 		return err
 	}
-	if err := p.ReviewThreads.extendNode(ctx, c, threadsQuery, p.ID); err != nil {
+	if err := extendNode(ctx, c, &p.ReviewThreads, threadsQuery, p.ID); err != nil {
 		return err
 	}
 	for i := range p.ReviewThreads.Nodes {
 		t := &p.ReviewThreads.Nodes[i]
-		if err := t.Comments.extendNode(ctx, c, repliesQuery, t.ID); err != nil {
+		if err := extendNode(ctx, c, &t.Comments, repliesQuery, t.ID); err != nil {
 			return err
 		}
 	}
@@ -105,7 +105,7 @@ func (p *pullFeedback) extend(ctx context.Context, c *client) error {
 }
 
 func (p *pullFeedback) feedback() forge.Feedback {
-	truncated := p.Comments.hasMore() || p.Reviews.hasMore() || p.ReviewThreads.hasMore()
+	truncated := p.Comments.HasMore() || p.Reviews.HasMore() || p.ReviewThreads.HasMore()
 	var conversation, reviews, inline []forge.Comment
 	for _, w := range p.Comments.Nodes {
 		conversation = append(conversation, w.comment(forge.SurfaceConversation, nil))
@@ -116,9 +116,11 @@ func (p *pullFeedback) feedback() forge.Feedback {
 		}
 	}
 	for _, t := range p.ReviewThreads.Nodes {
-		truncated = truncated || t.Comments.hasMore()
+		truncated = truncated || t.Comments.HasMore()
 		inline = append(inline, t.comments()...)
 	}
+
+	shareAccess(slices.Concat(reviews, inline), conversation, inline)
 
 	var all []forge.Comment
 	for _, surface := range [][]forge.Comment{conversation, reviews, inline} {

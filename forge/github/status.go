@@ -66,11 +66,11 @@ func (c *client) Statuses(ctx context.Context, refs []forge.Ref) []forge.Result[
 		if !known {
 			return forge.Status{}, c.nonsense(fmt.Sprintf("the unknown state %.40q", pull.State))
 		}
-		checks, err := c.checks(ctx, ref.Repo, pull)
+		checks, hidden, err := c.checks(ctx, ref.Repo, pull)
 		if err != nil {
 			return forge.Status{}, err
 		}
-		if err := pull.ReviewThreads.extendNode(ctx, c, resolutionsQuery, pull.ID); err != nil {
+		if err := extendNode(ctx, c, &pull.ReviewThreads, resolutionsQuery, pull.ID); err != nil {
 			return forge.Status{}, err
 		}
 		return forge.Status{
@@ -78,7 +78,8 @@ func (c *client) Statuses(ctx context.Context, refs []forge.Ref) []forge.Result[
 			Author:       pull.author(),
 			Mine:         pull.ViewerDidAuthor || slices.Contains(pull.Assignees.Nodes, flagged{IsViewer: true}),
 			SourceBranch: pull.HeadRefName, HeadCommit: pull.HeadRefOid,
-			Checks: checks, UnresolvedThreads: pull.unresolved(), Mergeable: mergeability(pull.Mergeable),
+			Checks: checks, ChecksHidden: hidden,
+			UnresolvedThreads: pull.unresolved(), Mergeable: mergeability(pull.Mergeable),
 			// There is no decision where no rule asks for a review.
 			RulesMet:    pull.ReviewDecision == "" || pull.ReviewDecision == "APPROVED",
 			Reviewers:   pull.standings(),

@@ -1,0 +1,45 @@
+package github
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// currentRuns keeps one run of each check: the newest, unless that would hide a
+// job of the same name in the same workflow run.
+//
+// Nothing on a job tells such a namesake from a rerun, and the rollup's state
+// counts superseded runs. A workflow run's conclusion does not. So where none of
+// the newest jobs accounts for that conclusion, an older one that does is shown.
+func currentRuns(nodes []checkNode) []forge.Check {
+	runs := make([]forge.Check, len(nodes))
+	suites := make(map[string]string, len(nodes)) // by RunID
+	for i, node := range nodes {
+		runs[i] = node.check()
+		suites[runs[i].RunID] = node.CheckSuite.ID
+	}
+	current := forge.NewestRuns(runs)
+	for i, run := range slices.Backward(runs) {
+		suite := nodes[i].CheckSuite
+		if suite.WorkflowRun.Workflow.ID == "" || isGood(run.State) {
+			continue
+		}
+		shown := slices.IndexFunc(current, func(c forge.Check) bool { return c.Key == run.Key })
+		outcome := cmp.Or(checkStates[suite.Conclusion], forge.CheckRunning)
+		accounts := func(c forge.Check) bool { return suites[c.RunID] == suite.ID && c.State == outcome }
+		if suites[current[shown].RunID] != suite.ID || !isGood(current[shown].State) || isGood(outcome) || slices.ContainsFunc(current, accounts) {
+			continue
+		}
+		if outcome == forge.CheckRunning && run.State != forge.CheckManual {
+			run.State = forge.CheckRunning // Whether it still counts is not yet known.
+		}
+		current[shown] = run
+	}
+	return current
+}
+
+func isGood(state forge.CheckState) bool {
+	return state == forge.CheckPassed || state == forge.CheckSkipped
+}
