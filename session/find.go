@@ -134,7 +134,8 @@ func (r *round) findByTitle(found *findings, repo forge.Repo) bool {
 		ref := repo.Request(number)
 		if last := r.lookups.statuses.Peek(ref); !last.Known && forge.IsKind(last.Err, forge.NotFound) {
 			need := r.need(false)
-			r.pending = r.pending || !r.lookups.statuses.Follow(r.v, ref, need, r.now).Answers(need.After)
+			entry := r.lookups.statuses.Follow(r.v, ref, need, r.now)
+			r.pending = r.pending || !entry.Answers(need.After)
 		} else {
 			found.source = "title"
 			found.add(ref, r.followStatus(ref, 0, false))

@@ -175,3 +175,15 @@ func TestIssueNumberInATitleIsNotAskedForAgain(t *testing.T) {
 		w.equal("requests", w.keepWatching(30, session.Watch{Keys: []string{"s"}, Visible: []string{"s"}}), 1)
 	})
 }
+
+func TestTokenThatCannotReadChecksStillGetsFeedback(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		pr.Check(forgetest.Check{Workflow: "CI", Name: "lint", State: forge.CheckPassed})
+		w.forge.HideChecks(forgetest.AllChecks)
+		pr.Comment(ann, "hello")
+		w.pass(settled)
+		w.contains(w.host.message().Text, "hello")
+		w.equal("footer", footer(w.host.show("s")), "#7 · CI unknown")
+	})
+}

@@ -57,6 +57,9 @@ func checkLines(r Request) []Line {
 	if more := len(lines) - maxChecksListed; more > 0 {
 		lines = append(lines[:maxChecksListed], indented(Segment{Text: fmt.Sprintf("and %d more not passed", more), Tone: toneWarning}))
 	}
+	if r.Status.ChecksHidden {
+		lines = append(lines, indented(Segment{Text: "your token may not read some checks; log in with one that may", Tone: toneWarning}))
+	}
 	if passed > 0 {
 		lines = append(lines, indented(Segment{Text: "passed: " + Count(passed, "check"), Tone: toneMuted}))
 	}

@@ -55,6 +55,7 @@ func statusSegments(r Request) []Segment {
 	if status.CI() != forge.CheckNone {
 		segments = append(segments, ciSegment(r))
 	}
+	add(status.ChecksHidden && status.CI() == forge.CheckNone, "CI unknown", toneWarning, priorityUnderWay)
 	add(status.UnresolvedThreads > 0, fmt.Sprintf("%d unresolved", status.UnresolvedThreads), toneWarning, priorityAsked)
 	add(status.Mergeable == forge.Conflicting, "conflict", toneError, priorityBroken)
 	add(status.Mergeable != forge.Conflicting && status.Mergeable != forge.Mergeable, "conflicts unknown", toneMuted, priorityAside)
