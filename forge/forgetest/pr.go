@@ -21,7 +21,10 @@ type PR struct {
 	mergeable             forge.Mergeability
 	draft, queued, broken bool
 	assignees             []string
-	requested             []string
+	// requested are the reviewers who have yet to answer, and asked are all of them.
+	requested, asked []string
+	// rechecked is what a recheck of mergeability will find, if one is due.
+	rechecked forge.Mergeability
 
 	// These are all oldest first.
 	commits  []*commit
@@ -45,8 +48,8 @@ type Check struct {
 
 type run struct {
 	Check
-	id      ID
-	started time.Time
+	id               ID
+	started, updated time.Time
 }
 
 // URL returns the pull request's web address.
@@ -72,17 +75,24 @@ func (pr *PR) Check(check Check) {
 	tip := pr.tip()
 	for _, r := range tip.runs {
 		if r.Check == (Check{check.Workflow, check.Name, forge.CheckRunning}) {
-			r.State = check.State
+			r.State, r.updated = check.State, now()
 			return
 		}
 	}
-	tip.runs = append(tip.runs, &run{check, pr.forge.nextID(), now()})
+	tip.runs = append(tip.runs, &run{check, pr.forge.nextID(), now(), now()})
 }
 
 // SetMergeable says whether the pull request conflicts with its base.
 func (pr *PR) SetMergeable(m forge.Mergeability) {
 	defer pr.forge.lock()()
-	pr.mergeable = m
+	pr.mergeable, pr.rechecked = m, ""
+}
+
+// NeedRecheck makes mergeability unknown. On a forge that checks only when a
+// client asks it to, it then becomes the outcome.
+func (pr *PR) NeedRecheck(outcome forge.Mergeability) {
+	defer pr.forge.lock()()
+	pr.mergeable, pr.rechecked = forge.MergeUnknown, outcome
 }
 
 // SetDraft makes the pull request a draft, or ready for review.
@@ -115,6 +125,9 @@ func (pr *PR) RequestReview(reviewer string) {
 	defer pr.forge.lock()()
 	if !slices.Contains(pr.requested, reviewer) {
 		pr.requested = append(pr.requested, reviewer)
+	}
+	if !slices.Contains(pr.asked, reviewer) {
+		pr.asked = append(pr.asked, reviewer)
 	}
 }
 

@@ -6,13 +6,10 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/batch"
 )
-
-// shrinkLifetime is how long batches stay small after one was too heavy.
-const shrinkLifetime = 15 * time.Minute
 
 // batchQuery asks the same of many repositories in one request.
 type batchQuery struct {
@@ -28,11 +25,6 @@ type batchQuery struct {
 type item struct {
 	repo     forge.Repo
 	argument any
-}
-
-type shrunkenSize struct {
-	size  int
-	until time.Time
 }
 
 func (q batchQuery) text(n int) string {
@@ -57,37 +49,21 @@ func batchVariables(items []item) variables {
 
 // fetch returns the selection for each item. It halves a batch that is too heavy.
 func fetch[T any](ctx context.Context, c *client, q batchQuery, items []item) []forge.Result[T] {
-	results := make([]forge.Result[T], 0, len(items))
-	for size := c.batchSize(q); len(items) > 0; {
-		batch := items[:min(size, len(items))]
-		reply, err := c.query(ctx, q.text(len(batch)), batchVariables(batch))
-		switch {
-		case err == nil:
-			for i := range batch {
-				value, err := decode[T](c, reply, "item"+strconv.Itoa(i))
-				results = append(results, forge.Result[T]{Value: value, Err: err})
+	return batch.Plan[item, T]{
+		Name: q.name, Size: q.size,
+		TooHeavy: func(err error) bool { return c.wasTooHeavy(ctx, err) },
+		Ask: func(items []item) ([]forge.Result[T], error) {
+			reply, err := c.query(ctx, q.text(len(items)), batchVariables(items))
+			if err != nil {
+				return nil, err
 			}
-		case len(items) == 1 || !c.wasTooHeavy(ctx, err):
-			return append(results, forge.FailAll[T](len(items), err)...)
-		case len(batch) > 1:
-			size = (len(batch) + 1) / 2
-			c.shrunk.Store(q.name, shrunkenSize{max(size, q.size/4), time.Now().Add(shrinkLifetime)})
-			continue
-		default: // This one item is to blame.
-			results = append(results, forge.Result[T]{Err: err})
-			size = c.batchSize(q)
-		}
-		items = items[len(batch):]
-	}
-	return results
-}
-
-func (c *client) batchSize(q batchQuery) int {
-	stored, _ := c.shrunk.Load(q.name)
-	if shrunk, ok := stored.(shrunkenSize); ok && time.Now().Before(shrunk.until) {
-		return shrunk.size
-	}
-	return q.size
+			results := make([]forge.Result[T], len(items))
+			for i := range results {
+				results[i].Value, results[i].Err = decode[T](c, reply, "item"+strconv.Itoa(i))
+			}
+			return results, nil
+		},
+	}.Run(&c.sizes, items)
 }
 
 const probeQuery = `query Probe { __typename }`

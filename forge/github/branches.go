@@ -92,7 +92,7 @@ func (c *client) extendCandidates(ctx context.Context, r *repository, branch str
 		return c.nonsense("an incomplete reply")
 	}
 	owner, name, _ := strings.Cut(r.NameWithOwner, "/")
-	return r.Page.extend(c, func(cursor string) (*page[candidate], error) {
+	return r.Page.Extend(c.conn.Server(), func(cursor string) (*page[candidate], error) {
 		vars := variables{"owner": owner, "name": name, "branch": branch, "cursor": cursor}
 		return fetchPage(ctx, c, candidatesQuery, vars, func(r repository) *page[candidate] { return r.Page })
 	})

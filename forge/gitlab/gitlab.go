@@ -1,5 +1,5 @@
-// Package gitlab knows the addresses of GitLab's merge requests, issues and
-// work items.
+// Package gitlab reads merge requests from gitlab.com and from self-managed
+// GitLab of either edition, with the user's glab login.
 package gitlab
 
 import (
@@ -10,17 +10,23 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 )
 
+const publicHost = "gitlab.com"
+
 // Provider describes GitLab.
 func Provider() forge.Provider {
 	return forge.Provider{
 		Kind: forge.Kind{
-			Name: "gitlab", Title: "GitLab", PublicHost: "gitlab.com",
+			Name: "gitlab", Title: "GitLab", PublicHost: publicHost,
 			Noun: "MR", Sigil: "!", RequestPath: "-/merge_requests", IssuePath: "-/issues",
 		},
-		LoginCommand: func(server forge.Server) string { return "glab auth login --hostname " + server.Host() },
+		LoginCommand: loginCommand,
 		Recognizes:   func(hostname string) bool { return strings.HasPrefix(hostname, "gitlab.") },
 		ParsePath:    parsePath,
 		AnyHost:      true,
+		Logins:       logins,
+		Login:        login,
+		Tune:         tune,
+		Connect:      connect,
 	}
 }
 

@@ -87,6 +87,20 @@ func (q *Query) walk(selections ast.SelectionSet, repeats int, visit func(string
 	}
 }
 
+// Cost adds up the prices of the top-level fields. The price of a field, named
+// as in [Query.Walk], may depend on the cost of those below it.
+func (q *Query) Cost(price func(field string, args Args, below int) int) int {
+	return q.cost(q.operation.SelectionSet, price)
+}
+
+func (q *Query) cost(selections ast.SelectionSet, price func(string, Args, int) int) int {
+	total := 0
+	for _, field := range q.fields(selections, "") {
+		total += price(field.ObjectDefinition.Name+"."+field.Name, field.ArgumentMap(q.variables), q.cost(field.SelectionSet, price))
+	}
+	return total
+}
+
 // fields flattens the fragments that apply to a type, or all if it is empty.
 func (q *Query) fields(selections ast.SelectionSet, typeName string) []*ast.Field {
 	applies := func(condition string) bool {

@@ -1,0 +1,91 @@
+package forgetest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/forgetest/internal/graphql"
+)
+
+// gitLabSystemIDs sets the IDs of system notes apart from those of the model.
+const gitLabSystemIDs = 1_000_000_000
+
+var gitLabVerdictNotes = map[forge.ReviewState]string{
+	forge.ReviewApproved: "approved this merge request", forge.ReviewChangesRequested: "requested changes",
+}
+
+// gitLabNotes returns one list, oldest first. A review's body is a plain note,
+// its verdict is a system note, and drafts are not notes yet.
+func gitLabNotes(pr *PR) []note {
+	notes := []note{{id: gitLabSystemIDs + pr.id, author: pr.author, body: "added 1 commit", published: pr.created}}
+	for _, n := range pr.comments {
+		notes = append(notes, *n)
+	}
+	for _, t := range pr.threads {
+		for _, n := range filter(t.notes, func(n *note) bool { return !n.pending() }) {
+			published := *n
+			published.published = slices.MaxFunc([]time.Time{n.published, n.review.published}, time.Time.Compare)
+			notes = append(notes, published)
+		}
+	}
+	for _, r := range pr.reviews {
+		if r.body != "" {
+			notes = append(notes, r.note)
+		}
+		if text := gitLabVerdictNotes[r.verdict]; text != "" && gitLabMayJudge(pr, r.author) {
+			notes = append(notes, note{id: gitLabSystemIDs + r.id, author: r.author, body: text, published: r.published})
+		}
+	}
+	slices.SortFunc(notes, func(a, b note) int {
+		return cmp.Or(a.published.Compare(b.published), cmp.Compare(a.id%gitLabSystemIDs, b.id%gitLabSystemIDs), cmp.Compare(a.id, b.id))
+	})
+	return notes
+}
+
+func (g *gitLab) notes(pr *PR) graphql.Object {
+	notes := gitLabNotes(pr)
+	threads := filter(pr.threads, func(t *thread) bool {
+		return slices.ContainsFunc(t.notes, func(n *note) bool { return !n.pending() })
+	})
+	updated := pr.created
+	for _, n := range notes {
+		updated = slices.MaxFunc([]time.Time{updated, n.published, n.edited}, time.Time.Compare)
+	}
+	return graphql.Object{
+		"updatedAt":                  updated,
+		"userNotesCount":             len(filter(notes, func(n note) bool { return n.id < gitLabSystemIDs })),
+		"resolvableDiscussionsCount": len(threads),
+		"resolvedDiscussionsCount":   len(filter(threads, func(t *thread) bool { return t.resolved })),
+		"discussions":                graphql.Connection(threads, gitLabDiscussion),
+		"notes":                      graphql.Connection(notes, func(n note) graphql.Object { return g.note(pr, n) }),
+	}
+}
+
+func gitLabDiscussion(t *thread) graphql.Object {
+	return graphql.Object{"id": gitLabID("DiffDiscussion", fmt.Sprintf("%040x", t.id)), "resolvable": true, "resolved": t.resolved}
+}
+
+func (g *gitLab) note(pr *PR, n note) graphql.Object {
+	object := graphql.Object{
+		"id": gitLabID("Note", n.id), "body": n.body, "createdAt": n.published, "system": n.id >= gitLabSystemIDs,
+		"author": g.user(n.author), "maxAccessLevelOfAuthor": nil, "position": nil,
+		"discussion": graphql.Object{"id": gitLabID("IndividualNoteDiscussion", fmt.Sprintf("%040x", n.id)), "resolvable": false, "resolved": false},
+	}
+	if pr.repo.canWrite(n.author) && !g.deleted[n.author] {
+		object["maxAccessLevelOfAuthor"] = "Developer"
+	}
+	if t := n.thread; t != nil {
+		position := graphql.Object{"filePath": t.path, "newLine": nil, "oldLine": nil, "diffRefs": graphql.Object{"headSha": pr.tip().sha}}
+		if t.line > 0 {
+			position["newLine"] = t.line
+		}
+		if t.outdated {
+			position["diffRefs"] = graphql.Object{"headSha": fmt.Sprintf("%040x", t.id)}
+		}
+		object["id"], object["discussion"], object["position"] = gitLabID("DiffNote", n.id), gitLabDiscussion(t), position
+	}
+	return object
+}

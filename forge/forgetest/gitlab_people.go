@@ -1,0 +1,74 @@
+package forgetest
+
+import (
+	"slices"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/forgetest/internal/graphql"
+)
+
+var gitLabReviewStates = map[forge.ReviewState]string{
+	forge.ReviewApproved: "APPROVED", forge.ReviewChangesRequested: "REQUESTED_CHANGES", forge.ReviewCommented: "REVIEWED",
+}
+
+func (g *gitLab) user(name string) graphql.Object {
+	login, kind := name, "HUMAN"
+	switch {
+	case g.deleted[name]:
+		name, login, kind = "ghost", "ghost", "GHOST"
+	case name == ForgeReviewer:
+		login, kind = "GitLabDuo", "DUO_CODE_REVIEW_BOT"
+	case g.bots[name]:
+		kind = "PROJECT_BOT"
+	}
+	if !slices.Contains(g.users, name) {
+		g.users = append(g.users, name)
+	}
+	return graphql.Object{"id": gitLabID("User", slices.Index(g.users, name)+1), "username": login, "bot": g.bots[name], "type": kind}
+}
+
+// gitLabMayJudge is false for those whom GitLab offers no button to approve or ask for changes.
+func gitLabMayJudge(pr *PR, user string) bool { return pr.repo.canWrite(user) || user == ForgeReviewer }
+
+// approvals keeps reviewers listed after they answer. Asking one again takes
+// their approval back.
+func (g *gitLab) approvals(pr *PR) graphql.Object {
+	reviewers := slices.Clone(pr.asked)
+	var approvers []string
+	for _, r := range pr.verdicts() {
+		switch {
+		case !gitLabMayJudge(pr, r.author) || slices.Contains(pr.requested, r.author):
+		case r.verdict == forge.ReviewApproved:
+			approvers = append(approvers, r.author)
+		case !slices.Contains(reviewers, r.author):
+			reviewers = append(reviewers, r.author)
+		}
+	}
+	approved := len(approvers) > 0
+	if g.enterprise { // With no rule, this holds before anybody approves.
+		approved = len(approvers) >= pr.repo.approvals
+	}
+	return graphql.Object{
+		"approved": approved, "approvedBy": gitLabList(approvers, g.user),
+		"reviewers": gitLabList(reviewers, func(name string) graphql.Object {
+			return g.user(name).With(graphql.Object{"mergeRequestInteraction": graphql.Object{"reviewState": gitLabReviewState(pr, name)}})
+		}),
+	}
+}
+
+func gitLabReviewState(pr *PR, name string) string {
+	switch requested := slices.Contains(pr.requested, name); {
+	case requested && name == ForgeReviewer:
+		return "REVIEW_STARTED"
+	case requested:
+		return "UNREVIEWED"
+	}
+	state := forge.ReviewCommented
+	for _, r := range pr.reviews {
+		// Duo's state is that of its latest review; a person's verdict outlasts their comments.
+		if r.author == name && !r.pending() && gitLabMayJudge(pr, name) && (r.verdict != forge.ReviewCommented || name == ForgeReviewer) {
+			state = r.verdict
+		}
+	}
+	return gitLabReviewStates[state]
+}

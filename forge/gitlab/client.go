@@ -1,0 +1,153 @@
+package gitlab
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	api "gitlab.com/gitlab-org/api/client-go/v3"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/batch"
+)
+
+// substitutes replace the fields that an older server refuses a whole query for.
+var substitutes = map[string]string{
+	"type": "", "approved": "", "maxAccessLevelOfAuthor": "", "resolvedDiscussionsCount": "",
+	"resolvableDiscussionsCount": "discussions(first: 100) { nodes { resolvable resolved } }",
+}
+
+type client struct {
+	conn    *forge.Connection
+	refused sync.Map // keys of substitutes
+	// budget is the complexity that the server is believed to allow a query.
+	budget   atomic.Int64
+	sizes    batch.Sizes
+	rechecks rechecks
+	projects sync.Map // Repo.Path to project
+}
+
+func connect(conn *forge.Connection) forge.Client {
+	c := &client{conn: conn}
+	c.budget.Store(maxComplexity)
+	return c
+}
+
+// unlimited replaces the library's limiter: the connection obeys rate limits.
+type unlimited struct{}
+
+func (unlimited) Wait(context.Context) error { return nil }
+
+// call lends out a library client for the API's present address.
+func (c *client) call(ctx context.Context, use func(*api.Client) error) error {
+	root, err := c.conn.APIRoot(ctx)
+	if err != nil {
+		return forge.AsError(err)
+	}
+	// The connection adds the token.
+	library, err := api.NewAuthSourceClient(api.Unauthenticated{},
+		api.WithBaseURL(root), api.WithHTTPClient(c.conn.HTTPClient()), api.WithRequestOptions(api.WithContext(ctx)),
+		api.WithoutRetries(), api.WithCustomLimiter(unlimited{}))
+	if err != nil {
+		return forge.AsError(err)
+	}
+	err = use(library)
+	if _, explained := errors.AsType[*forge.Error](err); err != nil && !explained && ctx.Err() == nil {
+		return c.nonsense("a reply that is not the JSON of its API")
+	}
+	if err != nil {
+		return forge.AsError(err)
+	}
+	return nil
+}
+
+// graphReply may hold data and errors together.
+type graphReply struct {
+	Data   map[string]json.RawMessage
+	Errors []graphError
+	// me is who the token belongs to.
+	me user
+}
+
+type graphError struct {
+	Message string
+	Path    []any
+}
+
+// query runs a GraphQL query that selects currentUser. Each error left in the
+// reply has a path.
+func (c *client) query(ctx context.Context, text string, variables map[string]any) (graphReply, error) {
+	for field := range substitutes {
+		if _, refused := c.refused.Load(field); refused {
+			text = without(text, field)
+		}
+	}
+	var reply graphReply
+	if err := c.call(ctx, func(library *api.Client) error {
+		_, err := library.GraphQL.Do(api.GraphQLQuery{Query: text, Variables: variables}, &reply)
+		return err
+	}); err != nil {
+		return graphReply{}, err
+	}
+	if reply.Data == nil && c.learnRefusals(text, reply.Errors) {
+		return c.query(ctx, text, variables)
+	}
+	for _, e := range reply.Errors {
+		if reply.Data == nil || len(e.Path) == 0 || e.Path[0] == "currentUser" || e.timedOut() {
+			return graphReply{}, c.explain(e)
+		}
+	}
+	switch me := reply.Data["currentUser"]; {
+	case string(me) == "null": // Public projects would answer, but as to a stranger.
+		return graphReply{}, c.conn.TokenRefused()
+	case json.Unmarshal(me, &reply.me) != nil || reply.me.ID == "":
+		return graphReply{}, c.nonsense("an incomplete reply")
+	default:
+		return reply, nil
+	}
+}
+
+// learnRefusals reports whether the query can do without a field that it was refused for.
+func (c *client) learnRefusals(text string, problems []graphError) (learnt bool) {
+	for _, e := range problems {
+		for field := range substitutes {
+			if strings.HasPrefix(e.Message, "Field '"+field+"' doesn't exist") && without(text, field) != text {
+				c.refused.Store(field, true)
+				learnt = true
+			}
+		}
+	}
+	return learnt
+}
+
+func without(query, field string) string {
+	return strings.ReplaceAll(query, " "+field+" ", " "+substitutes[field]+" ")
+}
+
+func (e graphError) timedOut() bool {
+	return strings.HasPrefix(e.Message, "Timeout on ") || strings.HasPrefix(e.Message, "Request timed out")
+}
+
+func (c *client) explain(e graphError) error {
+	err := &forge.Error{Message: fmt.Sprintf("%s answered %.200q", c.conn.Server().Host(), e.Message)}
+	switch {
+	case e.timedOut():
+		err.Kind = forge.TimedOut
+	case strings.Contains(e.Message, complexityRefusal):
+		err.Kind = forge.Rejected
+	case strings.Contains(e.Message, "doesn't exist on type"):
+		err.Kind, err.Remedy = forge.Rejected, "this GitLab is too old for forgewatch; ask its administrator to upgrade it"
+	}
+	return err
+}
+
+func (c *client) nonsense(what string) error {
+	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
+}
+
+// localID strips a global ID of its class, which changes when a note gets a reply.
+func localID(global string) string { return global[strings.LastIndex(global, "/")+1:] }
