@@ -45,6 +45,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/forge/*.go", "${base-path}/forge/internal/**", "!$test"]
           allow:
+            - github.com/forgewatch/forgewatch/forge$
             - github.com/forgewatch/forgewatch/forge/internal
           deny:
             - pkg: github.com/forgewatch/forgewatch

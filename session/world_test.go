@@ -44,15 +44,16 @@ func absolute(name string) string {
 
 // world is a service with fake forges, checkouts and a host, in fake time.
 type world struct {
-	t        *testing.T
-	forge    *forgetest.Forge
-	second   *forgetest.Forge
-	network  *forgetest.Network
-	repo     *forgetest.Repo
-	database string
-	settings session.Settings
-	service  *session.Service
-	host     *host
+	t               *testing.T
+	forge           *forgetest.Forge
+	second          *forgetest.Forge
+	gitlab, forgejo *forgetest.Forge
+	network         *forgetest.Network
+	repo            *forgetest.Repo
+	database        string
+	settings        session.Settings
+	service         *session.Service
+	host            *host
 
 	mu        sync.Mutex
 	checkouts map[string]checkout.Checkout
@@ -64,10 +65,11 @@ func inWorld(t *testing.T, test func(*world), tune ...func(*session.Settings)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{
 			t: t, forge: forgetest.GitHub(t, "https://github.com"), second: forgetest.GitHub(t, "https://ghe.example.test"),
+			gitlab: forgetest.GitLab(t, "https://gitlab.com"), forgejo: forgetest.Forgejo(t, "https://codeberg.org"),
 			database: filepath.Join(t.TempDir(), "forgewatch.db"), settings: session.DefaultSettings(),
 			checkouts: map[string]checkout.Checkout{},
 		}
-		w.network, w.repo = forgetest.NewNetwork(w.forge, w.second), w.forge.Repo("acme/app")
+		w.network, w.repo = forgetest.NewNetwork(w.forge, w.second, w.gitlab, w.forgejo), w.forge.Repo("acme/app")
 		for _, change := range tune {
 			change(&w.settings)
 		}

@@ -49,6 +49,8 @@ type Traits struct {
 	NoCancelledChecks bool
 	// FingerprintMissesResolving says that only a sweep finds a resolved thread.
 	FingerprintMissesResolving bool
+	// OneCheck says that all the jobs of a commit are reported as one check.
+	OneCheck bool
 	// ConflictDelay is how long the client must see a conflict before it is sure.
 	ConflictDelay time.Duration
 }

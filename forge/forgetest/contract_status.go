@@ -52,7 +52,11 @@ var statusContract = []clause{
 		}
 		s.pr.Check(Check{"ci", "last", forge.CheckFailed})
 		got := s.status()
-		s.expect("CI, checks", []any{got.CI(), len(got.Checks)}, "[failed 106]")
+		checks := 106
+		if s.traits.OneCheck {
+			checks = 1
+		}
+		s.expect("CI, checks", []any{got.CI(), len(got.Checks)}, []any{forge.CheckFailed, checks})
 	}},
 	{"a conflict", func(s *scene) {
 		s.expect("before", s.status().Mergeable, forge.Mergeable)

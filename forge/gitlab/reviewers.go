@@ -31,6 +31,9 @@ func (r reviewers) standings() []forge.Reviewer {
 		if state != forge.ReviewChangesRequested && !asked.isDuo() && slices.ContainsFunc(r.ApprovedBy.Nodes, asked.is) {
 			state = forge.ReviewApproved
 		}
+		if asked.isDuo() && asked.MergeRequestInteraction.ReviewState == "APPROVED" {
+			state = forge.ReviewApproved // It is how Duo ends a review with no findings, and counts for nothing.
+		}
 		all = append(all, asked.standing(state))
 	}
 	for _, approver := range r.ApprovedBy.Nodes {

@@ -84,7 +84,7 @@ func TestReviewers(t *testing.T) {
 		}
 	})
 	for verdict, want := range map[forge.ReviewState]forge.ReviewState{
-		forge.ReviewCommented: forge.ReviewCommented, forge.ReviewChangesRequested: forge.ReviewChangesRequested, forge.ReviewApproved: forge.ReviewAwaited,
+		forge.ReviewCommented: forge.ReviewCommented, forge.ReviewChangesRequested: forge.ReviewChangesRequested, forge.ReviewApproved: forge.ReviewApproved,
 	} {
 		run(t, "Duo "+string(verdict), func(w *world) {
 			w.mrs[0].RequestReview(forgetest.ForgeReviewer)
