@@ -22,6 +22,10 @@ type Provider struct {
 	// LoginCommand returns what a user types to log in to the server.
 	LoginCommand func(Server) string
 
+	// CreateCommands lists how the CLI's commands that create a pull request
+	// begin, as in "gh pr create". Optional.
+	CreateCommands []string
+
 	// Recognizes reports whether a host name alone shows this kind of forge.
 	// It never authorizes a request. Optional.
 	Recognizes func(hostname string) bool

@@ -98,6 +98,15 @@ func (r *Registry) Client(server Server) (Client, error) {
 	return client, nil
 }
 
+// CreateCommands returns the [Provider.CreateCommands] of every forge.
+func (r *Registry) CreateCommands() []string {
+	var commands []string
+	for _, provider := range r.providers {
+		commands = append(commands, provider.CreateCommands...)
+	}
+	return commands
+}
+
 // Quota returns the scarcest of the user's quotas on a server, or the zero
 // Quota if the server has reported none since its last reset.
 func (r *Registry) Quota(server Server) Quota {

@@ -53,6 +53,37 @@ func (c *Client) FindSession(ctx context.Context, prefix string) (Session, error
 	return call[Session](ctx, c, MethodFindSession, FindSessionParams{Prefix: prefix})
 }
 
+// Inbox lists the feedback that is held, waiting or failing, of one session or, with no ID, of all.
+func (c *Client) Inbox(ctx context.Context, sessionID string) ([]Entry, error) {
+	inbox, err := call[Inbox](ctx, c, MethodListInbox, ScopeParams{SessionID: sessionID})
+	return inbox.Entries, err
+}
+
+// SendEntry has an entry of the inbox delivered now, as it was shown.
+func (c *Client) SendEntry(ctx context.Context, id string) (Entry, error) {
+	return call[Entry](ctx, c, MethodSendEntry, EntryParams{ID: id})
+}
+
+// DismissEntry takes an entry out of the inbox unsent.
+func (c *Client) DismissEntry(ctx context.Context, id string) (Entry, error) {
+	return call[Entry](ctx, c, MethodDismissEntry, EntryParams{ID: id})
+}
+
+// Why explains what was decided about a comment, or about all on a pull request.
+func (c *Client) Why(ctx context.Context, url string) (Explanation, error) {
+	return call[Explanation](ctx, c, MethodWhy, WhyParams{URL: url})
+}
+
+// Pause holds the deliveries of one session or, with no ID, of all.
+func (c *Client) Pause(ctx context.Context, sessionID string) error {
+	return c.Call(ctx, MethodPause, ScopeParams{SessionID: sessionID}, nil)
+}
+
+// Resume undoes [Client.Pause], and ends parking.
+func (c *Client) Resume(ctx context.Context, sessionID string) error {
+	return c.Call(ctx, MethodResume, ScopeParams{SessionID: sessionID}, nil)
+}
+
 // Shutdown asks the daemon to stop. [Client.Done] is closed once it has hung up.
 func (c *Client) Shutdown(ctx context.Context) error {
 	return c.Call(ctx, MethodShutdown, nil, nil)
@@ -61,6 +92,11 @@ func (c *Client) Shutdown(ctx context.Context) error {
 // UpdateSession reports what happened to one of a host's sessions.
 func (c *Client) UpdateSession(ctx context.Context, update SessionUpdate) error {
 	return c.Call(ctx, MethodUpdateSession, update, nil)
+}
+
+// CommandRan reports a shell command that succeeded in one of a host's sessions.
+func (c *Client) CommandRan(ctx context.Context, ran CommandRan) error {
+	return c.Call(ctx, MethodCommandRan, ran, nil)
 }
 
 // ImportSessions hands over the records of an older plugin.

@@ -25,6 +25,14 @@ type SessionUpdate struct {
 	DeliveryID string `json:"deliveryID,omitempty"`
 }
 
+// CommandRan reports a shell command that succeeded, and may have created a pull request.
+type CommandRan struct {
+	SessionID string `json:"sessionID"`
+	Command   string `json:"command"`
+	// Output may be only the end of what the command printed.
+	Output string `json:"output"`
+}
+
 // ImportParams hands over records of an older plugin. Each session is imported
 // at most once, so a host may send them again.
 type ImportParams struct {

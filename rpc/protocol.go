@@ -18,6 +18,12 @@ const (
 	MethodLookup       = "lookup"
 	MethodListSessions = "sessions/list"
 	MethodFindSession  = "sessions/find"
+	MethodListInbox    = "inbox/list"
+	MethodSendEntry    = "inbox/send"
+	MethodDismissEntry = "inbox/dismiss"
+	MethodWhy          = "why"
+	MethodPause        = "pause"
+	MethodResume       = "resume"
 	MethodShutdown     = "shutdown"
 )
 
@@ -25,6 +31,7 @@ const (
 const (
 	MethodUpdateSession  = "session/update"
 	MethodImportSessions = "session/import"
+	MethodCommandRan     = "session/commandRan"
 	MethodGuidance       = "session/guidance"
 	MethodCallTool       = "tool/call"
 )

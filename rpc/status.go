@@ -76,6 +76,11 @@ type Snapshot struct {
 	Footer   Footer    `json:"footer"`
 	// Error says why the branch's pull requests could not be looked up.
 	Error string `json:"error,omitempty"`
+	// Waiting and Held count a session's entries in the inbox.
+	Waiting int `json:"waiting,omitempty"`
+	Held    int `json:"held,omitempty"`
+	// HeldBack is "paused" or "parked" while a session's deliveries wait for a person.
+	HeldBack string `json:"heldBack,omitempty"`
 	// Details words the whole snapshot for a dialog or a terminal, a line each.
 	Details []Line `json:"details"`
 }

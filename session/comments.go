@@ -28,8 +28,14 @@ var errUnjudged = errors.New("some comments are not judged yet")
 // followComments has a target's comments read whenever its fingerprint changes,
 // and now and then for what a fingerprint can miss. It returns the last failure.
 func (r *round) followComments(t *trackedTarget, status forge.Status) error {
-	if status.Fingerprint != t.fingerprint {
-		t.fingerprint, t.rereadComments = status.Fingerprint, r.marks.Next()
+	fingerprint := status.Fingerprint
+	for _, reviewer := range status.Reviewers {
+		if reviewer.Bot { // A bot's notes may be waiting for its review to finish.
+			fingerprint += " " + string(reviewer.State)
+		}
+	}
+	if fingerprint != t.fingerprint {
+		t.fingerprint, t.rereadComments = fingerprint, r.marks.Next()
 	}
 	need := schedule.Need{
 		Every: max(sweepPolls*r.settings.Poll, shortestSweep), Retry: r.firstRetry(),
@@ -130,9 +136,11 @@ func (s *Service) unjudgedAuthors(read *reading) ([]forge.Author, error) {
 
 func (s *Service) look(v *view, t *trackedTarget, comments forge.Feedback, now time.Time) (feedback.Look, error) {
 	ledger, err := s.store.Ledger(v.key.session, t.URL)
+	settings := s.settingsOf(v)
 	return feedback.Look{
-		Request: t.URL, Feedback: comments, Since: t.Since, First: t.LastLook.IsZero(),
-		Ledger: ledger, Gate: s.settingsOf(v).gate(), Permissions: map[string]feedback.Permission{}, Now: now,
+		Request: t.URL, Feedback: comments, Since: t.Since, First: !t.Looked, Ledger: ledger,
+		Gate: settings.gate(), Off: settings.kindsOff(), Permissions: map[string]feedback.Permission{},
+		Reviewers: append([]forge.Reviewer{}, s.lookups.statuses.Peek(t.ref).Value.Reviewers...), Now: now,
 	}, err
 }
 
@@ -145,14 +153,22 @@ func (s *Service) recordComments(v *view, t *trackedTarget, read *reading, now t
 	givenUp := t.weighPermissions(read, look.Permissions)
 	changed, unjudged := feedback.Compare(look)
 	if len(changed) > 0 || look.First {
-		seen := t.Target
-		seen.LastLook = now
-		err := s.updateTarget(v, t, seen, func(tx *store.Tx) error {
+		before := v.conversation.Session
+		record, seen := before, t.Target
+		seen.Looked = true
+		for _, pause := range feedback.Orders(changed) {
+			record = withPause(record, pause)
+		}
+		err := s.updateTarget(v, record, t, seen, func(tx *store.Tx) error {
 			tx.PutItems(v.key.session, changed...)
 			return nil
 		})
 		if err != nil {
 			return err
+		}
+		if record.Paused != before.Paused || record.Wakes != before.Wakes {
+			word := map[bool]string{true: "paused", false: "resumed"}[record.Paused]
+			s.notify(v, Notice{Variant: "info", Message: "A comment on " + t.ref.Short() + " " + word + " this session's feedback."})
 		}
 	}
 	t.commentsRead = now
@@ -162,7 +178,7 @@ func (s *Service) recordComments(v *view, t *trackedTarget, read *reading, now t
 			continue
 		}
 		s.notify(v, Notice{Variant: "warning", Message: fmt.Sprintf(
-			"A comment by @%s on %s is held, because their permission could not be looked up: %v",
+			"A comment by @%s on %s is held, because their permission could not be looked up: %v. `forgewatch inbox` shows it.",
 			oneLine(login, maxIDBytes), t.ref.Short(), forge.AsError(failure))})
 	}
 	if len(unjudged) > 0 {

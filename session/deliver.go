@@ -2,12 +2,9 @@ package session
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
-	"github.com/forgewatch/forgewatch/session/internal/store"
 )
 
 const (
@@ -34,6 +31,8 @@ type deliveryWork struct {
 	accepted bool
 	// notBefore puts off the attempt, where the outbox itself cannot.
 	notBefore time.Time
+	// problem is why the last attempt failed.
+	problem string
 }
 
 // planDelivery sees whether a message is due, and if so asks for a fresh
@@ -71,9 +70,12 @@ func (r *round) dueItems() []feedback.Item {
 		return nil
 	}
 	if c.outbox.Message.ID != "" {
+		if !c.mayRepeat(r.settings) {
+			return nil
+		}
 		return c.outbox.Carried
 	}
-	due, next := feedback.Due(c.outbox.Waiting, r.settings.Quiet, r.now)
+	due, next := c.due(c.outbox.Waiting, r.settings, r.now)
 	r.wakeAt(next)
 	return due
 }
@@ -94,19 +96,21 @@ func (r *round) reviewDelivery() {
 		r.wakeAt(work.recheckUntil)
 		return
 	}
+	due, _ := r.c.due(r.c.outbox.Waiting, r.settings, r.now)
 	work.recheckUntil, work.running = time.Time{}, true
 	s, client, host, v, c := r.Service, r.host, r.host.host, r.v, r.c
-	s.deliveries.Go(func() { s.deliver(client, host, v, c) })
+	failures, gate := r.failuresIn(due), r.settings.gate()
+	s.deliveries.Go(func() { s.deliver(client, host, v, c, s.readJobs(failures, gate)) })
 }
 
 // deliver is a worker that makes one attempt.
-func (s *Service) deliver(client *Client, host Host, v *view, c *conversation) {
+func (s *Service) deliver(client *Client, host Host, v *view, c *conversation, jobs map[itemKey][]feedback.JobReport) {
 	var delivery Delivery
 	seen, err := s.describe(s.running, host, v, c)
 	if seen != nil && err == nil {
 		_ = s.do(func() {
 			if v.conversation == c && c.kept() && !s.stopping() && !c.Closed {
-				delivery = s.prepareDelivery(v, wallClock())
+				delivery = s.prepareDelivery(v, jobs, wallClock())
 			}
 		})
 	}
@@ -116,7 +120,7 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation) {
 		cancel()
 	}
 	_ = s.do(func() {
-		c.delivery.running = false
+		c.delivery.running, c.delivery.problem = false, ""
 		s.touch(v)
 		switch {
 		case v.conversation != c, s.hostLeft(client, err), err != nil && s.stopping():
@@ -127,95 +131,7 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation) {
 				c.delivery.notBefore = wallClock().Add(storeRetry)
 			}
 		case delivery.ID != "":
-			c.delivery.accepted = true
-			s.notify(v, Notice{Title: "Sent to the agent", Message: delivery.Summary, Variant: "success"})
-			s.recordDelivered(v)
+			s.accept(v, delivery)
 		}
 	})
-}
-
-func (s *Service) recordDelivered(v *view) {
-	c := v.conversation
-	err := s.commit(v, func(tx *store.Tx) error {
-		for _, item := range c.outbox.Carried {
-			reason := item.Reason
-			if item.State != feedback.Waiting {
-				reason = "it was on its way when it became obsolete"
-			}
-			tx.PutItems(c.ID, item.Becomes(feedback.Sent, reason, wallClock()))
-		}
-		tx.DeleteMessage(c.ID)
-		return nil
-	})
-	c.delivery.accepted = err != nil
-}
-
-func (s *Service) recordFailure(v *view, failure error) {
-	c, retry := v.conversation, s.settingsOf(v).Retry
-	c.delivery.notBefore = wallClock().Add(retry)
-	cause := oneLine(failure.Error(), maxNoticeText/2)
-	if message := c.outbox.Message; message.ID != "" {
-		message.NextAttempt, message.LastError = c.delivery.notBefore, cause
-		_ = s.commit(v, func(tx *store.Tx) error { // Unstored, the wait only ends with a restart.
-			tx.PutMessage(c.ID, message)
-			return nil
-		})
-	}
-	s.notify(v, Notice{
-		Title: "Feedback was not delivered", Variant: "error",
-		Message: fmt.Sprintf("%s. forgewatch tries again in %s.", cause, retry),
-	})
-}
-
-// prepareDelivery returns the message to send now, frozen under its ID, or
-// nothing. A frozen message is repeated unless part of it is obsolete.
-func (s *Service) prepareDelivery(v *view, now time.Time) Delivery {
-	c, settings := v.conversation, s.settingsOf(v)
-	stands := func(item feedback.Item) bool { return item.State == feedback.Waiting && settings.sends(item.Kind) }
-	intact := c.outbox.Message.ID != "" && !slices.ContainsFunc(c.outbox.Carried, func(item feedback.Item) bool { return !stands(item) })
-	if !intact && s.freeze(v, settings, now) != nil {
-		return Delivery{}
-	}
-	message := c.outbox.Message
-	return Delivery{SessionID: c.ID, ID: message.ID, Text: message.Text, Summary: message.Summary, Resume: settings.ResumeSession}
-}
-
-// freeze withdraws the session's message, if it has one, and composes the next from what is due.
-func (s *Service) freeze(v *view, settings Settings, now time.Time) error {
-	c := v.conversation
-	items := slices.Concat(c.outbox.Carried, c.outbox.Waiting)
-	for i, item := range items {
-		item.Ripe, item.Message = item.Ripe || item.Message != "", ""
-		if item.State == feedback.Waiting && !settings.sends(item.Kind) {
-			item = item.Becomes(feedback.Dropped, "notifications of its kind are turned off", now)
-		}
-		items[i] = item
-	}
-	due, _ := feedback.Due(items, settings.Quiet, now)
-	return s.commit(v, func(tx *store.Tx) error {
-		tx.DeleteMessage(c.ID)
-		tx.PutItems(c.ID, items...)
-		if len(due) == 0 {
-			return nil
-		}
-		message, carried, rest := feedback.Compose(c.ID, due, c.shortName)
-		tx.PutMessage(c.ID, store.Message{Message: message})
-		for _, item := range carried {
-			item.Message = message.ID
-			tx.PutItems(c.ID, item)
-		}
-		for _, item := range rest {
-			item.Ripe = true
-			tx.PutItems(c.ID, item)
-		}
-		return nil
-	})
-}
-
-// shortName returns "#7" for a target's URL.
-func (c *conversation) shortName(url string) string {
-	if t := c.target(url); t != nil && t.ref.URL != "" {
-		return t.ref.Short()
-	}
-	return url
 }

@@ -66,6 +66,7 @@ func (c *Client) importSession(id string, state oldState) (bool, error) {
 	if !session.reported {
 		// It is not watched until its host opens it.
 		session.reported, session.Closed, session.Host, session.LastActive = true, true, c.place.host, wallClock()
+		session.Paused = s.paused
 	}
 	if prefix := oneLine(state.Prefix, maxTitleText); session.Prefix == "" {
 		session.Prefix, session.title.attempted = prefix, prefix

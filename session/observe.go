@@ -1,6 +1,8 @@
 package session
 
 import (
+	"strings"
+
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
 	"github.com/forgewatch/forgewatch/session/internal/store"
@@ -8,23 +10,32 @@ import (
 	"github.com/forgewatch/forgewatch/title"
 )
 
-// observeStatus records what a target's status means for its session. It
-// writes nothing if that is no news.
+// observeStatus records what a target's status means for its session: a failed
+// check, a conflict, or the end. It writes nothing if that is no news.
 func (r *round) observeStatus(t *trackedTarget, status forge.Status) {
 	seen := t.Target
-	seen.State, seen.BranchKnown = status.State, true
+	seen.State, seen.Mine, seen.Head, seen.BranchKnown = status.State, status.Mine, status.HeadCommit, true
 	seen.BranchIssue, _ = title.IssueNumber(status.SourceBranch)
+	seen.Failures = strings.Join(feedback.FailureIDs(status), " ")
+	if status.Mergeable != forge.MergeUnknown || status.State != forge.Open {
+		seen.Mergeable = status.State == forge.Open && status.Mergeable == forge.Mergeable
+	}
 	if seen == t.Target || !r.canWrite() {
 		return
 	}
-	finished := t.State == forge.Open && seen.State != forge.Open
-	err := r.updateTarget(r.v, t, seen, func(tx *store.Tx) error {
-		if !finished {
-			return nil
+	wasOpen := t.State == forge.Open
+	err := r.updateTarget(r.v, r.c.Session, t, seen, func(tx *store.Tx) error {
+		if seen.State != forge.Open {
+			return dropOpenItems(tx, r.c.ID, t.URL, "its pull request is "+string(seen.State))
 		}
-		return dropOpenItems(tx, r.c.ID, t.URL, "its pull request is "+string(seen.State))
+		ledger, err := tx.Ledger(r.c.ID, t.URL)
+		tx.PutItems(r.c.ID, feedback.Observe(feedback.Glance{
+			Request: t.URL, Status: status, First: !wasOpen, WasMergeable: t.Mergeable,
+			Ledger: ledger, Off: r.settings.kindsOff(), Now: r.now,
+		})...)
+		return err
 	})
-	if err == nil && finished && r.settings.ReviewStatus {
+	if err == nil && wasOpen && seen.State != forge.Open && r.settings.ReviewStatus {
 		variant := map[forge.State]string{forge.Merged: "success", forge.Closed: "info"}[seen.State]
 		news := t.ref.Repo.Server.Kind.Noun + " " + t.ref.Short() + " was " + string(seen.State)
 		r.notify(r.v, Notice{Message: news + ": " + wording.Title(status.Title), Variant: variant})

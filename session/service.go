@@ -64,18 +64,23 @@ type Service struct {
 	beginStopping  context.CancelFunc
 
 	// The rest belongs to the owner.
-	store     *store.Store
-	settings  Settings
-	options   map[hostPlace]Options
-	clients   map[*Client]struct{}
-	hosts     map[hostPlace][]*Client // oldest first
-	views     map[viewKey]*view
-	dirty     map[*view]struct{}
-	agenda    schedule.Agenda[*view]
-	leases    *lease.Book[*view, *Client]
-	marks     schedule.Marks
-	lookups   lookups
+	store    *store.Store
+	settings Settings
+	options  map[hostPlace]Options
+	clients  map[*Client]struct{}
+	hosts    map[hostPlace][]*Client // oldest first
+	views    map[viewKey]*view
+	dirty    map[*view]struct{}
+	agenda   schedule.Agenda[*view]
+	leases   *lease.Book[*view, *Client]
+	marks    schedule.Marks
+	lookups  lookups
+	// paused is how a new session begins.
+	paused bool
+	// lastSet orders the setting of targets, even if the clock does not.
+	lastSet   time.Time
 	storeDown bool
+	nextTidy  time.Time
 	idleSince time.Time
 }
 
@@ -188,6 +193,7 @@ func (s *Service) advance(now time.Time) time.Time {
 	if s.stopping() {
 		return time.Time{}
 	}
+	nextTidy := s.tidy(now)
 	for _, v := range s.agenda.TakeDue(now) {
 		s.touch(v)
 	}
@@ -196,7 +202,7 @@ func (s *Service) advance(now time.Time) time.Time {
 			s.review(v, now)
 		}
 	}
-	return schedule.Earliest(s.agenda.Next(), s.startLookups(now), s.watchIdleness(now))
+	return schedule.Earliest(s.agenda.Next(), s.startLookups(now), s.watchIdleness(now), nextTidy)
 }
 
 func (s *Service) watchIdleness(now time.Time) time.Time {

@@ -85,11 +85,13 @@ func (s Settings) readsComments() bool { return s.NotifyHumanReviews || s.Notify
 
 func (s Settings) notifies() bool { return s.readsComments() || s.NotifyCI || s.NotifyConflicts }
 
-func (s Settings) sends(kind feedback.Kind) bool {
+func (s Settings) kindsOff() map[feedback.Kind]bool {
 	return map[feedback.Kind]bool{
-		feedback.HumanComment: s.NotifyHumanReviews,
-		feedback.BotComment:   s.NotifyAutomatedReviews,
-	}[kind]
+		feedback.HumanComment: !s.NotifyHumanReviews,
+		feedback.BotComment:   !s.NotifyAutomatedReviews,
+		feedback.FailedCheck:  !s.NotifyCI,
+		feedback.Conflict:     !s.NotifyConflicts,
+	}
 }
 
 func (s Settings) gate() feedback.Gate {

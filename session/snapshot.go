@@ -21,6 +21,10 @@ type Snapshot struct {
 	Details  []Line
 	// Error says why the branch's pull requests could not be looked up.
 	Error string
+	// Waiting and Held count a session's entries in the inbox.
+	Waiting, Held int
+	// HeldBack is "paused" or "parked" while a session's deliveries wait for a person.
+	HeldBack string
 }
 
 // Segment is one part of a footer or line: its Text, Tone, Priority and URL.
@@ -51,8 +55,9 @@ type Request struct {
 func (r *round) publish(found findings) {
 	snapshot := Snapshot{Source: "none"}
 	if r.settings.ReviewStatus {
-		snapshot = snapshotOf(found)
+		snapshot = snapshotOf(found, r.mail())
 	}
+	r.v.requests = found.requests
 	if !reflect.DeepEqual(snapshot, r.v.snapshot) {
 		r.v.snapshot = snapshot
 		if r.active && snapshot.Enabled || r.demand.Leased {
@@ -70,10 +75,28 @@ func (r *round) publish(found findings) {
 	}
 }
 
-func snapshotOf(found findings) Snapshot {
+func (r *round) mail() wording.Mail {
+	if r.c == nil {
+		return wording.Mail{}
+	}
+	mail := wording.Mail{Waiting: len(r.c.outbox.Waiting), Held: r.c.outbox.Held, HeldBack: r.c.heldBack(r.settings)}
+	for _, item := range r.c.outbox.Carried {
+		if item.Open() {
+			mail.Waiting++
+		}
+	}
+	return mail
+}
+
+func snapshotOf(found findings, mail wording.Mail) Snapshot {
 	snapshot := Snapshot{
 		Enabled: true, Loading: found.loading, Source: found.source, Error: wording.Problem(found.problem),
 		Footer: wording.Footer(found.requests), Details: wording.Details(found.requests, found.problem),
+		Waiting: mail.Waiting, Held: mail.Held, HeldBack: mail.HeldBack,
+	}
+	if len(found.requests) > 0 {
+		snapshot.Footer = append(snapshot.Footer, mail.Segments()...)
+		snapshot.Details = append(snapshot.Details, mail.Lines()...)
 	}
 	for _, r := range found.requests {
 		status := r.Status

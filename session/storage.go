@@ -23,6 +23,9 @@ func (s *Service) load() error {
 		}
 		s.options[hostPlace{stored.Host, stored.Directory}] = decoded
 	}
+	if s.paused, err = s.store.AllPaused(); err != nil {
+		return err
+	}
 	records, err := s.store.Sessions()
 	if err != nil {
 		return err
@@ -41,6 +44,9 @@ func (s *Service) load() error {
 		}
 		if c.outbox, err = s.store.Outbox(record.ID); err != nil {
 			return err
+		}
+		for _, t := range c.targets {
+			s.lastSet = later(s.lastSet, t.LastSet)
 		}
 		s.reconsider(v)
 	}
@@ -66,11 +72,16 @@ func (s *Service) write(change func(*store.Tx) error) error {
 // commit stores a change to a session together with its record, and then reads
 // its outbox back. Callers change what else is in memory only if it succeeds.
 func (s *Service) commit(v *view, change func(*store.Tx) error) error {
+	return s.commitRecord(v, v.conversation.Session, change)
+}
+
+// commitRecord is commit with a new record, which takes effect only if it is stored.
+func (s *Service) commitRecord(v *view, record store.Session, change func(*store.Tx) error) error {
 	c := v.conversation
 	var outbox store.Outbox
 	err := s.write(func(tx *store.Tx) (err error) {
-		if c.Session != c.saved {
-			tx.PutSession(c.Session)
+		if record != c.saved {
+			tx.PutSession(record)
 		}
 		if err := change(tx); err != nil {
 			return err
@@ -81,7 +92,7 @@ func (s *Service) commit(v *view, change func(*store.Tx) error) error {
 	if err != nil {
 		c.storeRetryAt = wallClock().Add(storeRetry)
 	} else {
-		c.saved, c.outbox, c.storeRetryAt = c.Session, outbox, time.Time{}
+		c.Session, c.saved, c.outbox, c.storeRetryAt = record, record, outbox, time.Time{}
 	}
 	s.touch(v)
 	return err

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/store"
@@ -73,6 +74,7 @@ func (s *Service) planTargets(v *view, change target.Change) (target.Outcome, er
 // already has keeps what was seen on it.
 func (s *Service) setTargets(v *view, outcome target.Outcome) error {
 	c, now := v.conversation, wallClock()
+	s.lastSet = later(now, s.lastSet.Add(time.Nanosecond))
 	var tracked []*trackedTarget
 	var stored []store.Target
 	for _, wanted := range outcome.Targets {
@@ -81,6 +83,9 @@ func (s *Service) setTargets(v *view, outcome target.Outcome) error {
 			t = *old
 		}
 		t.IssueURL = wanted.IssueURL
+		if slices.Contains(outcome.Named, t.URL) {
+			t.LastSet = s.lastSet
+		}
 		tracked, stored = append(tracked, &t), append(stored, t.Target)
 	}
 	err := s.commit(v, func(tx *store.Tx) error {
@@ -108,9 +113,9 @@ func (s *Service) setTargets(v *view, outcome target.Outcome) error {
 }
 
 // updateTarget stores what was seen of a target, with whatever else change writes.
-func (s *Service) updateTarget(v *view, t *trackedTarget, seen store.Target, change func(*store.Tx) error) error {
+func (s *Service) updateTarget(v *view, record store.Session, t *trackedTarget, seen store.Target, change func(*store.Tx) error) error {
 	c := v.conversation
-	err := s.commit(v, func(tx *store.Tx) error {
+	err := s.commitRecord(v, record, func(tx *store.Tx) error {
 		tx.PutTarget(c.ID, slices.Index(c.targets, t), seen)
 		return change(tx)
 	})

@@ -35,7 +35,10 @@ type ToolResult struct {
 	IsError bool
 }
 
-const setTargetTool = "set_session_target"
+const (
+	setTargetTool = "set_session_target"
+	statusTool    = "get_session_status"
+)
 
 const setTargetSchema = `{
   "type": "object",
@@ -54,8 +57,16 @@ func (s *Service) Tools() []Tool {
 		Description: "Set the issue, pull request or merge request that this session works on. " +
 			"It prefixes the session's title, shows the status to the user, and brings review feedback to this session.",
 		InputSchema: json.RawMessage(setTargetSchema),
+	}, {
+		Name: statusTool,
+		Description: "Get the status, failed checks and unresolved review feedback of this session's pull or merge requests, " +
+			"including what was there before you set them.",
+		InputSchema: json.RawMessage(`{"type": "object", "properties": {}}`),
 	}}
 }
+
+// WaitsForForge reports whether a tool may take as long as a forge does.
+func WaitsForForge(tool string) bool { return tool == statusTool }
 
 const (
 	targetGuidance = `Keep this session's target up to date with the set_session_target tool:
@@ -63,6 +74,7 @@ const (
 - Leave the target alone for comparisons, dependencies and passing mentions.
 - If the work covers several, set them all with targets. If they were only described, find their URLs first.
 - After you create a pull or merge request, set it with the current issue as issue_url. Use operation "add" if there are several targets.
+get_session_status gives you the targets' failed checks and unresolved feedback.
 End each comment that you post on a forge with ` + feedback.Marker
 	wakeGuidance = "\nFeedback on your targets wakes this session by itself. End your turn instead of polling or sleeping for reviews or CI."
 )
@@ -95,17 +107,25 @@ func (c *Client) CallTool(ctx context.Context, call ToolCall) (ToolResult, error
 	if err := checkID("sessionID", call.SessionID); err != nil {
 		return ToolResult{}, err
 	}
-	if call.Name != setTargetTool {
+	if call.Name != setTargetTool && call.Name != statusTool {
 		return ToolResult{}, invalid("there is no tool named %q; initialize lists the tools", oneLine(call.Name, maxIDBytes))
 	}
 	c.identify(ctx, call.SessionID)
-	return ask(c.s, func() (ToolResult, error) {
+	result, err := ask(c.s, func() (ToolResult, error) {
 		v := c.s.sessionView(call.SessionID)
-		if call.AgentID != "" || v.conversation.parentID != "" {
-			return refusal("Only the main session has targets, and this is a subagent or child session. Go on with your task without setting one."), nil
+		switch {
+		case call.AgentID != "" || v.conversation.parentID != "":
+			return refusal("Only the main session has targets, and this is a subagent or child session. Go on with your task without this tool."), nil
+		case call.Name == setTargetTool:
+			return c.setTargetsForModel(v, call.Arguments), nil
+		default:
+			return ToolResult{}, nil
 		}
-		return c.setTargetsForModel(v, call.Arguments), nil
 	})
+	if err != nil || result.IsError || call.Name == setTargetTool {
+		return result, err
+	}
+	return c.statusForModel(ctx, call.SessionID)
 }
 
 func refusal(text string) ToolResult { return ToolResult{Text: text, IsError: true} }
@@ -143,7 +163,10 @@ func (c *Client) setTargetsForModel(v *view, arguments json.RawMessage) ToolResu
 	if err != nil {
 		return refusal("Nothing was changed: " + err.Error())
 	}
-	v.conversation.Closed, v.conversation.LastActive = false, wallClock()
+	// Outside a turn that forgewatch started, a person asked for this.
+	if v.conversation.Closed = false; v.conversation.Wakes == 0 {
+		v.conversation.LastActive = wallClock()
+	}
 	if err := c.s.setTargets(v, outcome); err != nil {
 		return refusal(fmt.Sprintf("Nothing was changed: forgewatch %v. Tell the user, and go on with your task.", err))
 	}

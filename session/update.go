@@ -66,8 +66,10 @@ func (s *Service) apply(v *view, u Update) {
 		return
 	}
 	switch u.Event {
-	case "opened", "prompted":
+	case "opened":
 		c.Closed, c.LastActive = false, now
+	case "prompted":
+		c.Closed, c.LastActive, c.Wakes = false, now, 0
 	case "woken":
 		c.Closed = false
 	case "closed":
@@ -96,7 +98,7 @@ func (s *Service) branchChanged(directory string) {
 func (c *Client) report(v *view, seen HostSession) {
 	session := v.conversation
 	if !session.reported {
-		session.reported, session.LastActive = true, wallClock()
+		session.reported, session.LastActive, session.Paused = true, wallClock(), c.s.paused
 	}
 	if c.host != nil {
 		session.reporter, session.Host = c, c.place.host

@@ -6,6 +6,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/schedule"
 	"github.com/forgewatch/forgewatch/session/internal/store"
+	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
 
 const (
@@ -36,6 +37,7 @@ type view struct {
 	// listening is as of the last review.
 	listening bool
 
+	requests []wording.Request
 	snapshot Snapshot
 	waiters  []chan<- Snapshot
 }

@@ -15,12 +15,13 @@ func Provider() forge.Provider {
 			Name: "forgejo", Title: "Forgejo", PublicHost: "codeberg.org",
 			Noun: "PR", Sigil: "#", RequestPath: "pulls", IssuePath: "issues",
 		},
-		LoginCommand: loginCommand,
-		ParsePath:    parsePath,
-		Logins:       logins,
-		Login:        login,
-		APIRoot:      func(server forge.Server) string { return server.URL + "/api/v1" },
-		Connect:      func(conn *forge.Connection) forge.Client { return newClient(conn) },
+		LoginCommand:   loginCommand,
+		ParsePath:      parsePath,
+		CreateCommands: []string{"tea pr create", "tea pull create", "tea pulls create", "tea pr c"},
+		Logins:         logins,
+		Login:          login,
+		APIRoot:        func(server forge.Server) string { return server.URL + "/api/v1" },
+		Connect:        func(conn *forge.Connection) forge.Client { return newClient(conn) },
 	}
 }
 

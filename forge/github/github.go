@@ -20,14 +20,15 @@ func Provider() forge.Provider {
 			Name: "github", Title: "GitHub", PublicHost: publicHost,
 			Noun: "PR", Sigil: "#", RequestPath: "pull", IssuePath: "issues",
 		},
-		LoginCommand: loginCommand,
-		Recognizes:   auth.IsTenancy,
-		ParsePath:    parsePath,
-		Logins:       logins,
-		Login:        login,
-		APIRoot:      apiRoot,
-		Tune:         tune,
-		Connect:      connect,
+		LoginCommand:   loginCommand,
+		CreateCommands: []string{"gh pr create", "gh pr new"},
+		Recognizes:     auth.IsTenancy,
+		ParsePath:      parsePath,
+		Logins:         logins,
+		Login:          login,
+		APIRoot:        apiRoot,
+		Tune:           tune,
+		Connect:        connect,
 	}
 }
 

@@ -19,14 +19,15 @@ func Provider() forge.Provider {
 			Name: "gitlab", Title: "GitLab", PublicHost: publicHost,
 			Noun: "MR", Sigil: "!", RequestPath: "-/merge_requests", IssuePath: "-/issues",
 		},
-		LoginCommand: loginCommand,
-		Recognizes:   func(hostname string) bool { return strings.HasPrefix(hostname, "gitlab.") },
-		ParsePath:    parsePath,
-		AnyHost:      true,
-		Logins:       logins,
-		Login:        login,
-		Tune:         tune,
-		Connect:      connect,
+		LoginCommand:   loginCommand,
+		Recognizes:     func(hostname string) bool { return strings.HasPrefix(hostname, "gitlab.") },
+		ParsePath:      parsePath,
+		CreateCommands: []string{"glab mr create", "glab mr new"},
+		AnyHost:        true,
+		Logins:         logins,
+		Login:          login,
+		Tune:           tune,
+		Connect:        connect,
 	}
 }
 

@@ -44,12 +44,19 @@ func (c *connection) methods() map[string]wire.Method {
 		rpc.MethodLookup:       {Handle: wire.Typed(c.lookup, "urls"), Order: wire.Slow},
 		rpc.MethodListSessions: {Handle: wire.Typed(c.listSessions)},
 		rpc.MethodFindSession:  {Handle: wire.Typed(c.findSession, "prefix")},
+		rpc.MethodListInbox:    {Handle: wire.Typed(c.listInbox)},
+		rpc.MethodSendEntry:    {Handle: wire.Typed(c.sendEntry, "id")},
+		rpc.MethodDismissEntry: {Handle: wire.Typed(c.dismissEntry, "id")},
+		rpc.MethodWhy:          {Handle: wire.Typed(c.why, "url")},
+		rpc.MethodPause:        {Handle: wire.Action(c.pause)},
+		rpc.MethodResume:       {Handle: wire.Action(c.resume)},
 		rpc.MethodShutdown:     {Handle: c.shutdown},
 
 		rpc.MethodUpdateSession:  {Handle: wire.Action(c.updateSession, "sessionID", "event")},
 		rpc.MethodImportSessions: {Handle: wire.Typed(c.importSessions, "sessions")},
+		rpc.MethodCommandRan:     {Handle: wire.Action(c.commandRan, "sessionID", "command", "output")},
 		rpc.MethodGuidance:       {Handle: wire.Typed(c.guidance, "sessionID")},
-		rpc.MethodCallTool:       {Handle: wire.Typed(c.callTool, "sessionID", "name")},
+		rpc.MethodCallTool:       {Handle: wire.Typed(c.callTool, "sessionID", "name"), SlowIf: waitsForForge},
 	}
 	for name, method := range methods {
 		method.Handle = withErrorCodes(method.Handle)

@@ -48,6 +48,9 @@ func wireSnapshot(s session.Snapshot) rpc.Snapshot {
 		Requests: convert(s.Requests, wireRequest),
 		Footer:   rpc.Footer{Text: strings.Join(texts, rpc.Separator), Segments: convert(s.Footer, wireSegment)},
 		Error:    s.Error,
+		Waiting:  s.Waiting,
+		Held:     s.Held,
+		HeldBack: s.HeldBack,
 		Details:  convert(s.Details, wireLine),
 	}
 }

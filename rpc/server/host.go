@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/forgewatch/forgewatch/rpc"
@@ -18,6 +19,15 @@ func (c *connection) importSessions(_ context.Context, params rpc.ImportParams) 
 		return session.OldRecord(old)
 	}))
 	return rpc.ImportResult{Imported: imported}, err
+}
+
+func (c *connection) commandRan(_ context.Context, ran rpc.CommandRan) error {
+	return c.client.CommandRan(ran.SessionID, ran.Command, ran.Output)
+}
+
+func waitsForForge(params json.RawMessage) bool {
+	var call rpc.ToolCall
+	return json.Unmarshal(params, &call) == nil && session.WaitsForForge(call.Name)
 }
 
 func (c *connection) guidance(_ context.Context, params rpc.SessionParams) (rpc.Guidance, error) {

@@ -34,6 +34,15 @@ const (
 type Method struct {
 	Handle Handler
 	Order  Order
+	// SlowIf makes single requests [Slow]. It may be nil.
+	SlowIf func(params json.RawMessage) bool
+}
+
+func (m Method) orderOf(request *jsonrpc2.Request) Order {
+	if m.SlowIf != nil && m.SlowIf(paramsOf(request)) {
+		return Slow
+	}
+	return m.Order
 }
 
 // dispatch handles requests until the input has ended and all are answered.
@@ -44,7 +53,7 @@ func (p *Peer) dispatch(ctx context.Context) {
 	slow.Go(func() { p.dispatchSlow(ctx) })
 
 	for request := p.inbox.take(&p.inbox.ordered); request != nil; request = p.inbox.take(&p.inbox.ordered) {
-		switch p.config.Methods[request.Method].Order {
+		switch p.config.Methods[request.Method].orderOf(request) {
 		case InTurn:
 			p.answer(ctx, request)
 		case Snapshot:

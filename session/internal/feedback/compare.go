@@ -30,7 +30,11 @@ type Look struct {
 	Gate   Gate
 	// Permissions holds the forge's answers so far, by login.
 	Permissions map[string]Permission
-	Now         time.Time
+	// Reviewers tell whether the forge's own bot has finished. With nil, it has.
+	Reviewers []forge.Reviewer
+	// Off holds the kinds that the user does not want sent.
+	Off map[Kind]bool
+	Now time.Time
 }
 
 // Compare returns the items to record, and the authors whose items cannot be
@@ -80,13 +84,19 @@ func (c *comparison) record(item Item) { c.ledger[item.ID], c.dirty[item.ID] = i
 func (c *comparison) compare(i int) {
 	comment := c.comments[i]
 	old, seen := c.ledger[comment.ID]
-	if old.State == Baseline || old.State == Sent {
+	if old.State == Baseline || old.State == Sent || old.State == Obeyed && control(comment.Body) == old.Reason {
+		return
+	}
+	if old.Released && old.State == Waiting {
+		if comment.Resolved || comment.Hidden {
+			c.setAside(old, "it was resolved or hidden before it went")
+		}
 		return
 	}
 	item := c.itemFor(comment, old)
 	edited := item.Digest != old.Digest
 	switch {
-	case !edited && old.State != Waiting:
+	case !edited && old.State != Waiting && old.Reason != reasonUnfinished:
 	case (!seen || old.State == Dropped) && old.Message == "" && c.predatesTarget(comment):
 		c.record(item.Becomes(Baseline, "it is older than the target", c.Now))
 	case comment.Resolved:
@@ -101,8 +111,7 @@ func (c *comparison) compare(i int) {
 // predatesTarget trusts dates, with one exception. A review can keep the date
 // of its draft, so one that was not there at the first look is new.
 func (c *comparison) predatesTarget(comment forge.Comment) bool {
-	drafted := comment.Surface == forge.SurfaceReview || comment.Review != ""
-	if drafted && !c.First && !c.Feedback.Truncated {
+	if submitted(comment) && !c.First && !c.Feedback.Truncated {
 		return false
 	}
 	return comment.Published.Before(c.Since.Truncate(time.Second))
@@ -144,46 +153,30 @@ func (c *comparison) judge(i int, item, old Item) {
 		c.askAbout(comment.Author)
 	case empty:
 		c.setAside(item, "it has no text")
+	case v.state == Waiting && control(comment.Body) != "":
+		c.record(item.Becomes(Obeyed, control(comment.Body), c.Now))
+	case v.state == Waiting && c.unwanted(comment, item, old) != "":
+		if reason := c.unwanted(comment, item, old); reason != old.Reason || item.Digest != old.Digest {
+			c.setAside(item, reason)
+		}
 	case v.state != old.State || item.Digest != old.Digest:
-		item.Ripe = item.Ripe && old.State == Waiting
+		item.Ripe = item.Ripe && old.State == Waiting || item.Kind == BotComment && finished(comment)
 		c.record(item.Becomes(v.state, v.reason, c.Now))
 	case item.Content != old.Content: // A push moved its line, which is no edit.
 		c.record(item)
 	}
 }
 
-// answersHeld reports whether a bot's comment replies to a held one: in its
-// thread or, outside threads, by a mention in either direction. It is not
-// settled while the comment that it replies to awaits a verdict.
-func (c *comparison) answersHeld(i int) (held, settled bool) {
-	reply := c.comments[i]
-	settled = true
-	nearest := true
-	for _, earlier := range slices.Backward(c.comments[:i]) {
-		if earlier.Author.Name == reply.Author.Name {
-			continue
-		}
-		related := reply.Thread != "" && earlier.Thread == reply.Thread ||
-			nearest && mentions(earlier.Body, reply.Author.Name) ||
-			reply.Surface == forge.SurfaceConversation && mentions(reply.Body, earlier.Author.Name)
-		nearest = nearest && c.Gate.isBot(earlier.Author)
-		if !related {
-			continue
-		}
-		state := c.ledger[earlier.ID].State
-		if state != Held && state != Waiting && state != Sent {
-			// It may be old, hidden or resolved, and still a stranger's.
-			state = c.Gate.judge(earlier, circumstances{permission: c.Permissions[earlier.Author.Name]}).state
-		}
-		if state == Held {
-			return true, true
-		}
-		if state == "" {
-			settled = false
-			c.askAbout(earlier.Author)
-		}
+// unwanted returns why a comment that passed the gate is still not sent, if it is not.
+func (c *comparison) unwanted(comment forge.Comment, item, old Item) string {
+	switch {
+	case c.Off[item.Kind]:
+		return ReasonOff
+	case item.Kind == BotComment:
+		return c.noFinding(comment, old)
+	default:
+		return ""
 	}
-	return false, settled
 }
 
 func (c *comparison) askAbout(author forge.Author) {
@@ -221,7 +214,7 @@ func (c *comparison) ripen() {
 // itemFor returns the old item with the comment's present content.
 func (c *comparison) itemFor(comment forge.Comment, old Item) Item {
 	item := old
-	item.Request, item.ID, item.Kind = c.Request, comment.ID, HumanComment
+	item.Request, item.ID, item.Kind, item.Released = c.Request, comment.ID, HumanComment, false
 	if !comment.Author.Self && c.Gate.isBot(comment.Author) {
 		item.Kind = BotComment
 	}

@@ -74,6 +74,12 @@ func (g Gate) judgeOwn(c forge.Comment, known circumstances) verdict {
 	}
 }
 
+// Trusts reports whether a pull request's author is heard. canWrite is called only if that decides.
+func (g Gate) Trusts(author forge.Author, canWrite func() bool) bool {
+	state := g.judge(forge.Comment{Author: author}, circumstances{}).state
+	return author.Self || state == Waiting || state == "" && canWrite()
+}
+
 // isBot goes by the list of names only where the forge does not flag bots, so
 // that a person cannot pass as one.
 func (g Gate) isBot(author forge.Author) bool {

@@ -27,7 +27,10 @@ const (
 	Waiting State = "waiting"
 	Sent    State = "sent"
 	// Dropped items became obsolete while they were held or waiting.
-	Dropped State = "dropped"
+	Dropped   State = "dropped"
+	Dismissed State = "dismissed"
+	// Obeyed items told forgewatch to pause or resume.
+	Obeyed State = "obeyed"
 )
 
 // Kind is what an item reports.
@@ -37,7 +40,12 @@ type Kind string
 const (
 	HumanComment Kind = "comment"
 	BotComment   Kind = "automated"
+	FailedCheck  Kind = "check"
+	Conflict     Kind = "conflict"
 )
+
+// ReasonOff is why an item of a kind that the user turned off is not sent.
+const ReasonOff = "notifications of its kind are turned off"
 
 // Item is one entry in the ledger of a session and pull request.
 type Item struct {
@@ -54,6 +62,10 @@ type Item struct {
 	Entered, Changed time.Time
 	// Ripe items do not wait for the pull request to fall quiet.
 	Ripe bool
+	// Released items were sent by the user, and no rule or edit changes them.
+	Released bool
+	// Woke says that the item started a turn, or was about to.
+	Woke bool
 	// Message is the ID of the message that carries or carried the item.
 	Message string
 	Content Content
@@ -71,6 +83,9 @@ type Content struct {
 	Path     string `json:"path,omitempty"`
 	Line     int    `json:"line,omitempty"`
 	Outdated bool   `json:"outdated,omitempty"`
+	// Commit is the head that a check failed or a conflict arose on, and Name is the check's.
+	Commit string `json:"commit,omitempty"`
+	Name   string `json:"name,omitempty"`
 	// Text is kept only while the item is held or waiting.
 	Text string `json:"text,omitempty"`
 }
@@ -88,6 +103,11 @@ func (it Item) Becomes(state State, reason string, now time.Time) Item {
 		it.Content.Text = ""
 	}
 	return it
+}
+
+// Handle returns the item's ID in the inbox. It changes with the item's text.
+func (it Item) Handle(sessionID string) string {
+	return digest(sessionID, it.Request, it.ID, it.Digest)[:10]
 }
 
 func digest(parts ...string) string {

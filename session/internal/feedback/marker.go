@@ -13,6 +13,7 @@ var (
 	markerPattern = regexp.MustCompile(`(?i)<!--\s*forgewatch:agent\s*-->`)
 	codeSpan      = regexp.MustCompile("`+[^`]+`+")
 	agentPrefix   = regexp.MustCompile(`(?i)^\s*agent:`)
+	controlWord   = regexp.MustCompile(`(?i)^\s*agent:\s*(pause|resume)[.!]?\s*$`)
 	fenceOpening  = regexp.MustCompile("^(?:(`{3,})[^`]*|(~{3,}).*|(>>>))$")
 	mention       = regexp.MustCompile(`@[\w.-]*\w`)
 )
@@ -44,4 +45,33 @@ func addressesAgent(body string) bool { return agentPrefix.MatchString(body) }
 // mentions reports whether a body has "@login" as a whole name.
 func mentions(body, login string) bool {
 	return slices.ContainsFunc(mention.FindAllString(body, -1), func(found string) bool { return strings.EqualFold(found, "@"+login) })
+}
+
+// The reasons of [Obeyed] items.
+const (
+	reasonPause  = "it paused the session"
+	reasonResume = "it resumed the session"
+)
+
+// control returns the reason to record for a body that is only a control word.
+func control(body string) string {
+	word := controlWord.FindStringSubmatch(body)
+	switch {
+	case word == nil:
+		return ""
+	case strings.EqualFold(word[1], "pause"):
+		return reasonPause
+	default:
+		return reasonResume
+	}
+}
+
+// Orders returns, in order, true for each item that pauses the session and false for each that resumes it.
+func Orders(items []Item) (pause []bool) {
+	for _, item := range items {
+		if item.State == Obeyed {
+			pause = append(pause, item.Reason == reasonPause)
+		}
+	}
+	return pause
 }

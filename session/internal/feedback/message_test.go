@@ -38,7 +38,7 @@ func TestMessageNamesEachItem(t *testing.T) {
 		"\n\nReview by @ann at 2025-03-01T10:00:00Z (review: approved)\n" + request + "#r1\n" + fence("See\n[2Jbelow.") +
 		"\n\nInline comment by @ann at 2025-03-01T10:00:00Z\n" + request + "\n" +
 		fence("File: a.go:12 (outdated: the line is that of the commit reviewed)\nWhy?") +
-		"\n\nComment by @critic at 2025-03-01T10:00:00Z\n" + request + "\n" + fence("A nit.") + closing
+		"\n\nComment by @critic at 2025-03-01T10:00:00Z (automated)\n" + request + "\n" + fence("A nit.") + closing
 	if message.Text != want || message.Summary != "#7: 3 comments from @ann, @critic" {
 		t.Errorf("got %q:\n%s\nwant:\n%s", message.Summary, message.Text, want)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/plain"
 	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
@@ -27,11 +28,39 @@ func summarize(items []Item, short func(request string) string) string {
 }
 
 func summarizeRequest(items []Item) string {
-	var authors []string
+	var authors, parts []string
+	counts := map[Kind]int{}
 	for _, item := range items {
-		if name := author(item.Content); !slices.Contains(authors, name) {
+		counts[item.Kind]++
+		if name := author(item.Content); item.Content.Surface != "" && !slices.Contains(authors, name) {
 			authors = append(authors, name)
 		}
 	}
-	return wording.Count(len(items), "comment") + " from " + strings.Join(authors, ", ")
+	if n := counts[FailedCheck]; n > 0 {
+		parts = append(parts, wording.Count(n, "failed check"))
+	}
+	if counts[Conflict] > 0 {
+		parts = append(parts, "a conflict")
+	}
+	if n := counts[HumanComment] + counts[BotComment]; n > 0 {
+		parts = append(parts, wording.Count(n, "comment")+" from "+strings.Join(authors, ", "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Summary names an item for the user, as in "inline comment by @ann on a.go:12".
+func (it Item) Summary() string {
+	content := it.Content
+	switch {
+	case it.Kind == FailedCheck:
+		return "failed check " + content.Name
+	case it.Kind == Conflict:
+		return "conflict"
+	case content.Surface == forge.SurfaceReview:
+		return "review by " + author(content)
+	case content.Path != "":
+		return "inline comment by " + author(content) + " on " + place(content)
+	default:
+		return "comment by " + author(content)
+	}
 }

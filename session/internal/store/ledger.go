@@ -6,14 +6,14 @@ import (
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
 )
 
-const itemColumns = "request, id, kind, state, reason, digest, entered, changed, ripe, message_id, content"
+const itemColumns = "request, id, kind, state, reason, digest, entered, changed, ripe, released, woke, message_id, content"
 
 func itemFields(it *feedback.Item) []any {
 	return []any{
 		&it.Request, &it.ID, &it.Kind, &it.State, &it.Reason, &it.Digest,
 		instant{&it.Entered},
 		instant{&it.Changed},
-		&it.Ripe, &it.Message,
+		&it.Ripe, &it.Released, &it.Woke, &it.Message,
 		document{&it.Content},
 	}
 }
@@ -27,59 +27,45 @@ func (r reader) Ledger(sessionID, request string) ([]feedback.Item, error) {
 	return r.items("session_id = ? AND request = ?", sessionID, request)
 }
 
+// ItemsBefore returns a session's items that have not changed since a time.
+func (r reader) ItemsBefore(sessionID string, cutoff time.Time) ([]feedback.Item, error) {
+	return r.items("session_id = ? AND changed < ?", sessionID, instant{&cutoff})
+}
+
+// Row is an item with its session.
+type Row struct {
+	SessionID string
+	feedback.Item
+}
+
+func (r reader) rows(condition string, args ...any) ([]Row, error) {
+	fields := func(row *Row) []any { return append([]any{&row.SessionID}, itemFields(&row.Item)...) }
+	return collect(r, fields, "SELECT session_id, "+itemColumns+" FROM items WHERE "+condition, args...)
+}
+
+// ItemsOf returns every session's items of one pull request.
+func (r reader) ItemsOf(request string) ([]Row, error) { return r.rows("request = ?", request) }
+
+// OpenItems returns what is held or waiting for one session or, with no ID, for all.
+func (r reader) OpenItems(sessionID string) ([]Row, error) {
+	return r.rows("state IN (?, ?) AND ? IN ('', session_id)", feedback.Held, feedback.Waiting, sessionID)
+}
+
+// WokeAnother reports whether an item has woken a session other than this one.
+func (r reader) WokeAnother(sessionID string, item feedback.Item) (bool, error) {
+	return r.exists("items WHERE request = ? AND id = ? AND session_id != ? AND woke", item.Request, item.ID, sessionID)
+}
+
+// DeleteItems removes items.
+func (t *Tx) DeleteItems(sessionID string, items ...feedback.Item) {
+	for _, item := range items {
+		t.exec("DELETE FROM items WHERE session_id = ? AND request = ? AND id = ?", sessionID, item.Request, item.ID)
+	}
+}
+
 // PutItems adds or updates items.
 func (t *Tx) PutItems(sessionID string, items ...feedback.Item) {
 	for _, item := range items {
 		t.upsert("items", "session_id, "+itemColumns, append([]any{sessionID}, itemFields(&item)...))
 	}
-}
-
-// Message is a frozen message that its host has not confirmed.
-type Message struct {
-	feedback.Message
-	NextAttempt time.Time
-	LastError   string
-}
-
-const messageColumns = "id, text, summary, next_attempt, last_error"
-
-func (m *Message) fields() []any {
-	return []any{&m.ID, &m.Text, &m.Summary, instant{&m.NextAttempt}, &m.LastError}
-}
-
-// PutMessage adds or replaces a session's frozen message.
-func (t *Tx) PutMessage(sessionID string, m Message) {
-	t.upsert("messages", "session_id, "+messageColumns, append([]any{sessionID}, m.fields()...))
-}
-
-// DeleteMessage removes a session's frozen message.
-func (t *Tx) DeleteMessage(sessionID string) {
-	t.exec("DELETE FROM messages WHERE session_id = ?", sessionID)
-}
-
-// Outbox is all that is on its way to one session.
-type Outbox struct {
-	// Message has no ID if none is frozen.
-	Message Message
-	// Carried are the message's items, in whatever state they now are.
-	Carried []feedback.Item
-	// Waiting are the items in no message yet.
-	Waiting []feedback.Item
-}
-
-// Outbox returns a session's outbox.
-func (r reader) Outbox(sessionID string) (Outbox, error) {
-	var outbox Outbox
-	messages, err := collect(r, (*Message).fields, "SELECT "+messageColumns+" FROM messages WHERE session_id = ?", sessionID)
-	if err != nil {
-		return outbox, err
-	}
-	if len(messages) > 0 {
-		outbox.Message = messages[0]
-		if outbox.Carried, err = r.items("message_id = ?", outbox.Message.ID); err != nil {
-			return outbox, err
-		}
-	}
-	outbox.Waiting, err = r.items("session_id = ? AND state = ? AND +message_id = ''", sessionID, feedback.Waiting)
-	return outbox, err
 }

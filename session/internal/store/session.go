@@ -15,13 +15,16 @@ type Session struct {
 	Closed                  bool
 	// LastActive is when the user last did something in the session.
 	LastActive time.Time
+	Paused     bool
+	// Wakes counts those since the user's last prompt.
+	Wakes int
 }
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive}}
+	return []any{&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive}, &s.Paused, &s.Wakes}
 }
 
-const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active"
+const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active, paused, wakes"
 
 // Sessions returns every session.
 func (r reader) Sessions() ([]Session, error) {
@@ -36,6 +39,20 @@ func (t *Tx) PutSession(s Session) {
 // DeleteSession removes a session with all that belongs to it.
 func (t *Tx) DeleteSession(id string) { t.exec("DELETE FROM sessions WHERE id = ?", id) }
 
+// PauseAll pauses or resumes every session, and records that for those to come.
+func (t *Tx) PauseAll(paused bool) {
+	if paused {
+		t.exec("UPDATE sessions SET paused = 1")
+		t.upsert("switches", "name", []any{"paused"})
+	} else {
+		t.exec("UPDATE sessions SET paused = 0, wakes = 0")
+		t.exec("DELETE FROM switches WHERE name = 'paused'")
+	}
+}
+
+// AllPaused reports what [Tx.PauseAll] last recorded.
+func (r reader) AllPaused() (bool, error) { return r.exists("switches WHERE name = 'paused'") }
+
 // Target is one of a session's targets, with what has been seen of it.
 type Target struct {
 	URL, IssueURL string
@@ -44,17 +61,29 @@ type Target struct {
 	BranchIssue int
 	// Since is when the target was first set. What is older is its baseline.
 	Since time.Time
-	// State is empty until a pull request's status has been read.
+	// LastSet is when it was last named. Of several sessions, the latest is woken.
+	LastSet time.Time
+	// Looked says that its comments have been read at least once.
+	Looked bool
+
+	// The rest is from the last status. State is empty until there is one.
 	State forge.State
-	// LastLook is when its comments last brought news, and zero until they are first read.
-	LastLook time.Time
+	Mine  bool
+	Head  string
+	// Failures names the runs that stood failed.
+	Failures string
+	// Mergeable is the last definite answer.
+	Mergeable bool
 }
 
 func (t *Target) fields() []any {
-	return []any{&t.URL, &t.IssueURL, &t.BranchKnown, &t.BranchIssue, instant{&t.Since}, &t.State, instant{&t.LastLook}}
+	return []any{
+		&t.URL, &t.IssueURL, &t.BranchKnown, &t.BranchIssue, instant{&t.Since}, instant{&t.LastSet}, &t.Looked,
+		&t.State, &t.Mine, &t.Head, &t.Failures, &t.Mergeable,
+	}
 }
 
-const targetColumns = "url, issue_url, branch_known, branch_issue, since, state, last_look"
+const targetColumns = "url, issue_url, branch_known, branch_issue, since, last_set, looked, state, mine, head, failures, mergeable"
 
 // Targets returns a session's targets in order.
 func (r reader) Targets(sessionID string) ([]Target, error) {
@@ -76,8 +105,7 @@ func (t *Tx) PutTarget(sessionID string, position int, target Target) {
 
 // WasImported reports whether [Tx.MarkImported] was called for a session.
 func (r reader) WasImported(sessionID string) (bool, error) {
-	found, err := collect(r, func(id *string) []any { return []any{id} }, "SELECT session_id FROM imported WHERE session_id = ?", sessionID)
-	return len(found) > 0, err
+	return r.exists("imported WHERE session_id = ?", sessionID)
 }
 
 // MarkImported notes for good that a session's old record was read.

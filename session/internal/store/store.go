@@ -136,3 +136,9 @@ func collect[T any](r reader, fields func(*T) []any, query string, args ...any) 
 	}
 	return all, rows.Err()
 }
+
+// exists reports whether "SELECT … FROM rows" finds any.
+func (r reader) exists(rows string, args ...any) (bool, error) {
+	found, err := collect(r, func(one *int) []any { return []any{one} }, "SELECT 1 FROM "+rows+" LIMIT 1", args...)
+	return len(found) > 0, err
+}

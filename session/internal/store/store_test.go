@@ -18,12 +18,12 @@ import (
 
 var (
 	moment  = time.Unix(1e9, 123)
-	session = Session{"s", "host", "/dir", "It's \x00 🤖 \xff", "[#1]", "[#2]\n[#3]", true, moment}
-	targets = []Target{{"z", "issue", true, 12, moment, forge.Open, moment.Add(time.Hour)}, {URL: "a"}}
-	message = Message{feedback.Message{ID: "m", Text: "text", Summary: "summary"}, moment, "refused"}
+	session = Session{"s", "host", "/dir", "It's \x00 🤖 \xff", "[#1]", "[#2]\n[#3]", true, moment, true, 2}
+	targets = []Target{{"z", "issue", true, 12, moment, moment.Add(time.Hour), true, forge.Open, true, "abc", "a b", true}, {URL: "a"}}
+	message = Message{feedback.Message{ID: "m", Text: "text", Summary: "summary"}, true, moment, "refused"}
 	carried = feedback.Item{
 		Request: "z", ID: "1", Kind: feedback.HumanComment, State: feedback.Dropped, Reason: "reason", Digest: "digest",
-		Entered: moment, Changed: moment.Add(time.Minute), Ripe: true, Message: "m",
+		Entered: moment, Changed: moment.Add(time.Minute), Ripe: true, Released: true, Woke: true, Message: "m",
 		Content: feedback.Content{
 			URL: "url", Author: "ann", Time: moment.UTC(), Surface: forge.SurfaceInline, Verdict: forge.ReviewApproved,
 			Writer: true, Path: "a.go", Line: 12, Outdated: true, Text: "<\"é\">",
@@ -37,7 +37,7 @@ var (
 		[]Session{session},
 		targets,
 		[]feedback.Item{held},
-		Outbox{message, []feedback.Item{carried}, []feedback.Item{waiting}},
+		Outbox{message, []feedback.Item{carried}, []feedback.Item{waiting}, 1},
 		[]Options{options},
 		true,
 	}
@@ -153,7 +153,7 @@ func TestChanges(t *testing.T) {
 		},
 		"deleting the message": {
 			func(tx *Tx) { tx.DeleteMessage("s") },
-			func(c *contents) { c.Outbox = Outbox{Waiting: c.Outbox.Waiting} },
+			func(c *contents) { c.Outbox = Outbox{Waiting: c.Outbox.Waiting, Held: 1} },
 		},
 		"emptying options": {
 			func(tx *Tx) { tx.PutOptions(Options{"host", "/dir", "{}"}) },

@@ -76,6 +76,7 @@ With no command, it lists the sessions.`,
 	e.addFlags(root)
 	root.AddCommand(
 		newSetup(e), newStatus(e), newFooter(e), newTarget(e), newSessions(e),
+		newInbox(e), newWhy(e), newPause(e), newResume(e),
 		newServe(e), newStop(e), newRPC(e), newVersion(e),
 	)
 	return root

@@ -31,3 +31,12 @@ func findKey(ctx context.Context, client *rpc.Client, prefix string) (key, direc
 	session, err := client.FindSession(ctx, prefix)
 	return session.SessionID, session.Directory, err
 }
+
+// findScope returns the ID of the session with that prefix or, with none, "" for all.
+func findScope(ctx context.Context, client *rpc.Client, prefix string) (string, error) {
+	if prefix == "" {
+		return "", nil
+	}
+	session, err := client.FindSession(ctx, prefix)
+	return session.SessionID, err
+}

@@ -9,7 +9,9 @@ CREATE TABLE sessions (
     prefix           TEXT NOT NULL,
     pending_prefixes TEXT NOT NULL, -- one a line
     closed           INTEGER NOT NULL,
-    last_active      INTEGER NOT NULL
+    last_active      INTEGER NOT NULL,
+    paused           INTEGER NOT NULL,
+    wakes            INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE targets (
@@ -20,8 +22,13 @@ CREATE TABLE targets (
     branch_known INTEGER NOT NULL,
     branch_issue INTEGER NOT NULL,
     since        INTEGER NOT NULL,
+    last_set     INTEGER NOT NULL,
+    looked       INTEGER NOT NULL,
     state        TEXT NOT NULL,
-    last_look    INTEGER NOT NULL,
+    mine         INTEGER NOT NULL,
+    head         TEXT NOT NULL,
+    failures     TEXT NOT NULL,
+    mergeable    INTEGER NOT NULL,
     PRIMARY KEY (session_id, url)
 ) STRICT;
 
@@ -36,12 +43,15 @@ CREATE TABLE items (
     entered    INTEGER NOT NULL,
     changed    INTEGER NOT NULL,
     ripe       INTEGER NOT NULL,
+    released   INTEGER NOT NULL,
+    woke       INTEGER NOT NULL,
     message_id TEXT NOT NULL,
     content    TEXT NOT NULL, -- JSON
     PRIMARY KEY (session_id, request, id)
 ) STRICT;
 
-CREATE INDEX items_by_state ON items (session_id, state);
+CREATE INDEX items_by_state ON items (state, session_id);
+CREATE INDEX items_by_request ON items (request, id);
 CREATE INDEX items_by_message ON items (message_id);
 
 -- A session has at most one frozen message; later items wait behind it.
@@ -50,6 +60,7 @@ CREATE TABLE messages (
     id           TEXT NOT NULL,
     text         TEXT NOT NULL,
     summary      TEXT NOT NULL,
+    continued    INTEGER NOT NULL,
     next_attempt INTEGER NOT NULL,
     last_error   TEXT NOT NULL
 ) STRICT;
@@ -59,6 +70,11 @@ CREATE TABLE options (
     directory TEXT NOT NULL,
     options   TEXT NOT NULL, -- JSON
     PRIMARY KEY (host, directory)
+) STRICT;
+
+-- A switch that is on has a row.
+CREATE TABLE switches (
+    name TEXT PRIMARY KEY
 ) STRICT;
 
 -- This outlives its session, so that a deleted one is not imported again.

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// pause is both pause and resume.
+type pause struct {
+	session string
+	call    func(*rpc.Client, context.Context, string) error
+	done    string
+}
+
+func newPause(e *env) *cobra.Command {
+	p := pause{call: (*rpc.Client).Pause, done: "Paused"}
+	return p.command(e, "pause", "Hold feedback in the inbox instead of sending it",
+		"Hold the deliveries of one session or of all, new ones included. Status goes on,\nand nothing is lost.")
+}
+
+func newResume(e *env) *cobra.Command {
+	p := pause{call: (*rpc.Client).Resume, done: "Resumed"}
+	return p.command(e, "resume", "Send feedback again, after a pause or too many wakes",
+		"Release the deliveries of one session or of all, whether paused or parked.")
+}
+
+func (p *pause) command(e *env, name, short, long string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Long: long,
+		Example: "  forgewatch " + name + "\n  forgewatch " + name + " --session ses_4f2",
+		Args:    cobra.NoArgs,
+		RunE:    e.runs(p.run),
+	}
+	addSessionFlag(cmd, &p.session)
+	return cmd
+}
+
+func (p *pause) run(ctx context.Context, e *env) error {
+	return e.withDaemon(ctx, answerTimeout, func(ctx context.Context, client *rpc.Client) error {
+		sessionID, err := findScope(ctx, client, p.session)
+		if err != nil {
+			return err
+		}
+		if err := p.call(client, ctx, sessionID); err != nil {
+			return err
+		}
+		if sessionID == "" {
+			return e.print(p.done + " deliveries to all sessions.\n")
+		}
+		return e.print(p.done + " deliveries to session " + paint.Text(sessionID) + ".\n")
+	})
+}

@@ -1,0 +1,31 @@
+package feedback
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxListed is how many items that do not fit a report are named by URL.
+const maxListed = 30
+
+// Report words items for an agent that asked, within room characters. The
+// newest come in full, and the rest are listed by URL or counted.
+func Report(items []Item, room int) string {
+	var full, listed []string
+	for _, item := range slices.Backward(slices.SortedFunc(slices.Values(items), chronologically)) {
+		text := describe(item)
+		if room -= utf8.RuneCountInString(text); room >= 0 {
+			full = append(full, text)
+		} else {
+			listed = append(listed, item.Content.URL)
+		}
+	}
+	slices.Reverse(full)
+	if len(listed) > 0 {
+		shown := listed[:min(len(listed), maxListed)]
+		full = append(full, fmt.Sprintf("%d more did not fit. The newest of them:\n%s", len(listed), strings.Join(shown, "\n")))
+	}
+	return strings.Join(full, "\n\n")
+}

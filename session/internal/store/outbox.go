@@ -1,0 +1,66 @@
+package store
+
+import (
+	"time"
+
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
+)
+
+// Message is a frozen message that its host has not confirmed.
+type Message struct {
+	feedback.Message
+	// Continued says that more was due than fitted.
+	Continued   bool
+	NextAttempt time.Time
+	LastError   string
+}
+
+const messageColumns = "id, text, summary, continued, next_attempt, last_error"
+
+func (m *Message) fields() []any {
+	return []any{&m.ID, &m.Text, &m.Summary, &m.Continued, instant{&m.NextAttempt}, &m.LastError}
+}
+
+// PutMessage adds or replaces a session's frozen message.
+func (t *Tx) PutMessage(sessionID string, m Message) {
+	t.upsert("messages", "session_id, "+messageColumns, append([]any{sessionID}, m.fields()...))
+}
+
+// DeleteMessage removes a session's frozen message.
+func (t *Tx) DeleteMessage(sessionID string) {
+	t.exec("DELETE FROM messages WHERE session_id = ?", sessionID)
+}
+
+// Outbox is all that is on its way to one session.
+type Outbox struct {
+	// Message has no ID if none is frozen.
+	Message Message
+	// Carried are the message's items, in whatever state they now are.
+	Carried []feedback.Item
+	// Waiting are the items in no message yet.
+	Waiting []feedback.Item
+	// Held counts the items that wait for the user.
+	Held int
+}
+
+// Outbox returns a session's outbox.
+func (r reader) Outbox(sessionID string) (Outbox, error) {
+	var outbox Outbox
+	messages, err := collect(r, (*Message).fields, "SELECT "+messageColumns+" FROM messages WHERE session_id = ?", sessionID)
+	if err != nil {
+		return outbox, err
+	}
+	if len(messages) > 0 {
+		outbox.Message = messages[0]
+		if outbox.Carried, err = r.items("message_id = ?", outbox.Message.ID); err != nil {
+			return outbox, err
+		}
+	}
+	held, err := collect(r, func(n *int) []any { return []any{n} }, "SELECT count(*) FROM items WHERE state = ? AND session_id = ?", feedback.Held, sessionID)
+	if err != nil {
+		return outbox, err
+	}
+	outbox.Held = held[0]
+	outbox.Waiting, err = r.items("state = ? AND session_id = ? AND +message_id = ''", feedback.Waiting, sessionID)
+	return outbox, err
+}

@@ -1,0 +1,149 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/store"
+)
+
+// due returns which of a session's items should go now, and when more will.
+// While it is paused or parked, only what the user sends by hand does.
+func (c *conversation) due(items []feedback.Item, settings Settings, now time.Time) ([]feedback.Item, time.Time) {
+	due, next := feedback.Due(items, settings.Quiet, now)
+	if c.heldBack(settings) != "" {
+		return slices.DeleteFunc(due, func(item feedback.Item) bool { return !item.Released }), time.Time{}
+	}
+	return due, next
+}
+
+// mayRepeat reports whether the frozen message, if there is one, is not held back.
+func (c *conversation) mayRepeat(settings Settings) bool {
+	return c.heldBack(settings) == "" || slices.ContainsFunc(c.outbox.Carried, func(item feedback.Item) bool { return item.Released })
+}
+
+// prepareDelivery returns the message to send now, frozen under its ID, or
+// nothing. A frozen message is repeated unless part of it is obsolete.
+func (s *Service) prepareDelivery(v *view, jobs map[itemKey][]feedback.JobReport, now time.Time) Delivery {
+	c, settings := v.conversation, s.settingsOf(v)
+	off := settings.kindsOff()
+	obsolete := func(item feedback.Item) bool {
+		return item.State != feedback.Waiting || off[item.Kind] && !item.Released
+	}
+	frozen := c.outbox.Message.ID != ""
+	if frozen && !c.mayRepeat(settings) {
+		return Delivery{}
+	}
+	resume := false
+	err := s.commit(v, func(tx *store.Tx) error {
+		carried := c.outbox.Carried
+		if !frozen || slices.ContainsFunc(carried, obsolete) {
+			carried = c.freeze(tx, settings, jobs, now)
+		}
+		for _, item := range carried {
+			wakes, err := s.wakes(tx, v, item)
+			if err != nil {
+				return err
+			}
+			if resume = resume || wakes; wakes && !item.Woke {
+				item.Woke = true
+				tx.PutItems(c.ID, item)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Delivery{}
+	}
+	message := c.outbox.Message
+	return Delivery{SessionID: c.ID, ID: message.ID, Text: message.Text, Summary: message.Summary, Resume: resume}
+}
+
+// freeze withdraws the session's message, if it has one, composes the next from
+// what is due, and returns that one's items.
+func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey][]feedback.JobReport, now time.Time) []feedback.Item {
+	items, off := slices.Concat(c.outbox.Carried, c.outbox.Waiting), settings.kindsOff()
+	for i, item := range items {
+		item.Ripe, item.Message = item.Ripe || item.Message != "", ""
+		if reports, ok := jobs[keyOf(item)]; ok {
+			item = item.WithJobs(reports)
+		}
+		if item.State == feedback.Waiting && off[item.Kind] && !item.Released {
+			item = item.Becomes(feedback.Dropped, feedback.ReasonOff, now)
+		}
+		items[i] = item
+	}
+	tx.DeleteMessage(c.ID)
+	tx.PutItems(c.ID, items...)
+	due, _ := c.due(items, settings, now)
+	if len(due) == 0 {
+		return nil
+	}
+	message, carried, rest := feedback.Compose(c.ID, due, c.shortName)
+	tx.PutMessage(c.ID, store.Message{Message: message, Continued: len(rest) > 0})
+	for i := range carried {
+		carried[i].Message = message.ID
+	}
+	for i := range rest {
+		rest[i].Ripe = true
+	}
+	tx.PutItems(c.ID, slices.Concat(carried, rest)...)
+	return carried
+}
+
+// shortName returns "#7" for a target's URL.
+func (c *conversation) shortName(url string) string {
+	if t := c.target(url); t != nil && t.ref.URL != "" {
+		return t.ref.Short()
+	}
+	return url
+}
+
+// accept notes that the host has queued the frozen message.
+func (s *Service) accept(v *view, delivery Delivery) {
+	c := v.conversation
+	c.delivery.accepted = true
+	heading := map[bool]string{true: "Sent to the agent", false: "Queued for the agent's next turn"}[delivery.Resume]
+	s.notify(v, Notice{Title: heading, Message: delivery.Summary, Variant: "success"})
+	// Feedback that takes several messages is one wake.
+	if delivery.Resume && !c.outbox.Message.Continued {
+		if c.Wakes++; c.Wakes == s.settingsOf(v).MaxWakes {
+			s.announceParked(v)
+		}
+	}
+	s.recordDelivered(v)
+}
+
+func (s *Service) recordDelivered(v *view) {
+	c := v.conversation
+	err := s.commit(v, func(tx *store.Tx) error {
+		for _, item := range c.outbox.Carried {
+			reason := item.Reason
+			if item.State != feedback.Waiting {
+				reason = "it was on its way when it became obsolete"
+			}
+			tx.PutItems(c.ID, item.Becomes(feedback.Sent, reason, wallClock()))
+		}
+		tx.DeleteMessage(c.ID)
+		return nil
+	})
+	c.delivery.accepted = err != nil
+}
+
+func (s *Service) recordFailure(v *view, failure error) {
+	c, retry := v.conversation, s.settingsOf(v).Retry
+	c.delivery.notBefore, c.delivery.problem = wallClock().Add(retry), oneLine(failure.Error(), maxNoticeText/2)
+	if message := c.outbox.Message; message.ID != "" {
+		message.NextAttempt, message.LastError = c.delivery.notBefore, c.delivery.problem
+		_ = s.commit(v, func(tx *store.Tx) error { // Unstored, the wait only ends with a restart.
+			tx.PutMessage(c.ID, message)
+			return nil
+		})
+	}
+	s.notify(v, Notice{
+		Title: "Feedback was not delivered", Variant: "error",
+		Message: fmt.Sprintf("%s. forgewatch tries again in %s.", c.delivery.problem, retry),
+	})
+}

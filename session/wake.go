@@ -1,0 +1,95 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/store"
+	"github.com/forgewatch/forgewatch/session/internal/wording"
+)
+
+// parked reports whether a session has been woken too often with no person at it.
+func (c *conversation) parked(settings Settings) bool { return c.Wakes >= settings.MaxWakes }
+
+// heldBack says why a session's messages wait, if they do.
+func (c *conversation) heldBack(settings Settings) string {
+	switch {
+	case c.Paused:
+		return "paused"
+	case c.parked(settings):
+		return "parked"
+	default:
+		return ""
+	}
+}
+
+// wakes reports whether an item should start a turn in this session. Of the
+// sessions that listen to a pull request, only the one that set it last is
+// woken, and no item wakes two.
+func (s *Service) wakes(tx *store.Tx, v *view, item feedback.Item) (bool, error) {
+	t := v.conversation.target(item.Request)
+	if t == nil || !t.Mine || !s.settingsOf(v).ResumeSession {
+		return false, nil
+	}
+	if slices.ContainsFunc(s.lookups.statuses.Watchers(t.ref), func(other *view) bool {
+		if !other.listening {
+			return false
+		}
+		rival := other.conversation.target(t.URL)
+		return rival != nil && rival.LastSet.After(t.LastSet)
+	}) {
+		return false, nil
+	}
+	taken, err := tx.WokeAnother(v.key.session, item)
+	return !taken, err
+}
+
+func (s *Service) announceParked(v *view) {
+	c := v.conversation
+	s.notify(v, Notice{Title: "This session needs a person", Variant: "warning", Message: fmt.Sprintf(
+		"The agent was woken %s in a row. Further feedback waits until you prompt it, or run `forgewatch resume --session %s`.",
+		wording.Count(c.Wakes, "time"), c.ID)})
+}
+
+// SetPaused holds or releases a session's deliveries or, with no ID, those of
+// all sessions, new ones included. Resuming also ends parking.
+func (s *Service) SetPaused(sessionID string, paused bool) error {
+	_, err := ask(s, func() (*view, error) {
+		if sessionID == "" {
+			return nil, s.pauseAll(paused)
+		}
+		v, err := s.knownSession(sessionID)
+		if err != nil {
+			return nil, err
+		}
+		return v, s.commitRecord(v, withPause(v.conversation.Session, paused), func(*store.Tx) error { return nil })
+	})
+	return err
+}
+
+func withPause(record store.Session, paused bool) store.Session {
+	if record.Paused = paused; !paused {
+		record.Wakes = 0
+	}
+	return record
+}
+
+func (s *Service) pauseAll(paused bool) error {
+	err := s.write(func(tx *store.Tx) error {
+		tx.PauseAll(paused)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s.paused = paused
+	for _, v := range s.views {
+		if c := v.conversation; c != nil && c.kept() {
+			c.Session = withPause(c.Session, paused)
+			c.saved = withPause(c.saved, paused)
+			s.touch(v)
+		}
+	}
+	return nil
+}
