@@ -1,10 +1,16 @@
-// Package plugin is what the installers of all agent hosts share. Each
+// Package plugin is what the bridges to all agent hosts share. Each
 // subfolder bridges one host to the daemon, and holds no rules of its own.
 package plugin
 
-import "context"
+import (
+	"context"
+	"io"
+	"log/slog"
 
-// Host installs forgewatch into one agent host.
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// Host joins forgewatch to one agent host.
 type Host struct {
 	// Name is what a user gives to setup, such as "opencode".
 	Name string
@@ -16,6 +22,26 @@ type Host struct {
 	Install func(context.Context, Environment) (Report, error)
 	// Remove takes out what Install added, and nothing else.
 	Remove func(context.Context, Environment) (Report, error)
+
+	// Hook answers one of the host's hooks, and returns the exit status. It never
+	// fails or stalls the user's turn. Optional.
+	Hook func(context.Context, Process) int
+	// MCP serves the host's tools until its input ends. Optional.
+	MCP func(context.Context, Process) error
+	// Resident runs beside the daemon, as one of its clients, until its context
+	// ends. It has no Args or streams. Optional.
+	Resident func(context.Context, Process)
+}
+
+// Process is a run of forgewatch on a host's behalf.
+type Process struct {
+	Dialer  rpc.Dialer
+	Version string
+	// Args follow the host's name on the command line.
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Log            *slog.Logger
 }
 
 // Environment is where an installer works.

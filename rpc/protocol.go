@@ -36,6 +36,14 @@ const (
 	MethodCallTool       = "tool/call"
 )
 
+// Methods that a pulling host calls, besides those of any host.
+const (
+	MethodAttach      = "session/attach"
+	MethodTitle       = "session/title"
+	MethodClaim       = "delivery/claim"
+	MethodAcknowledge = "delivery/ack"
+)
+
 // Methods that the daemon calls on an agent host.
 const (
 	MethodHostSession = "host/session"
@@ -71,11 +79,15 @@ type InitializeParams struct {
 	Host      *HostInfo `json:"host,omitempty"`
 	// Options are a host's settings for its directory.
 	Options json.RawMessage `json:"options,omitempty"`
+	// Background says that this connection alone is no reason for the daemon to keep running.
+	Background bool `json:"background,omitempty"`
 }
 
 // HostInfo names an agent host.
 type HostInfo struct {
 	Name string `json:"name"`
+	// Pull is for a host that has only short-lived hooks. It is never called, and asks instead.
+	Pull bool `json:"pull,omitempty"`
 }
 
 // InitializeResult describes the daemon.

@@ -45,9 +45,14 @@ type HostSession struct{ Directory, Title, ParentID string }
 type Hello struct {
 	// Directory is the default for the client's calls. It is absolute, or empty.
 	Directory string
-	// HostName and Host make the client an agent host.
+	// HostName, with either Host or Pull, makes the client an agent host. A Host
+	// with no Directory serves its sessions in all that have no other.
 	HostName string
 	Host     Host
+	// Pull is for a host that cannot be called, and asks instead.
+	Pull bool
+	// Background says that the client alone is no reason to keep running.
+	Background bool
 	// Options apply to the host's sessions in Directory.
 	Options Options
 }
@@ -58,9 +63,9 @@ type Client struct {
 	listener Listener
 
 	// The rest belongs to the owner.
-	place hostPlace
-	host  Host
-	gone  bool
+	place                   hostPlace
+	host                    Host
+	pulls, background, gone bool
 }
 
 // hostPlace is an agent host's name and one of its directories.
@@ -79,7 +84,7 @@ func (c *Client) Initialize(hello Hello) error {
 	if err != nil {
 		return err
 	}
-	if hello.Host != nil {
+	if hello.Host != nil || hello.Pull {
 		if err := checkID("host.name", hello.HostName); err != nil {
 			return err
 		}
@@ -88,12 +93,14 @@ func (c *Client) Initialize(hello Hello) error {
 	return s.do(func() {
 		s.removeHost(c)
 		c.place, c.host = hostPlace{hello.HostName, directory}, hello.Host
-		if c.host == nil || c.gone {
-			return
+		c.pulls, c.background = hello.Pull, hello.Background
+		if c.host != nil || c.pulls {
+			s.setOptions(c.place, hello.Options)
 		}
-		s.hosts[c.place] = append(s.hosts[c.place], c)
-		s.setOptions(c.place, hello.Options)
-		s.touchServedBy(c)
+		if c.host != nil && !c.gone {
+			s.hosts[c.place] = append(s.hosts[c.place], c)
+			s.touchServedBy(c)
+		}
 	})
 }
 
@@ -119,14 +126,14 @@ func (s *Service) removeHost(c *Client) {
 
 func (s *Service) touchServedBy(c *Client) {
 	for _, v := range s.views {
-		if v.conversation != nil && (v.conversation.reporter == c || v.place() == c.place) {
+		if session := v.conversation; session != nil && (session.reporter == c || v.place() == c.place || c.place == hostPlace{host: session.Host}) {
 			s.touch(v)
 		}
 	}
 }
 
 // hostOf returns the connection that last reported a session or, once that is
-// gone, the newest with the same host name and directory.
+// gone, the newest with the same host name and its directory or none.
 func (s *Service) hostOf(v *view) *Client {
 	if v.conversation == nil {
 		return nil
@@ -134,8 +141,10 @@ func (s *Service) hostOf(v *view) *Client {
 	if c := v.conversation.reporter; c != nil && !c.gone && c.host != nil {
 		return c
 	}
-	if candidates := s.hosts[v.place()]; len(candidates) > 0 {
-		return candidates[len(candidates)-1]
+	for _, place := range []hostPlace{v.place(), {host: v.place().host}} {
+		if candidates := s.hosts[place]; len(candidates) > 0 {
+			return candidates[len(candidates)-1]
+		}
 	}
 	return nil
 }

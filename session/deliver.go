@@ -26,7 +26,9 @@ type Delivery struct {
 type deliveryWork struct {
 	// recheckUntil is set while something is due, and its pull requests are read again.
 	recheckUntil time.Time
-	running      bool
+	// running says that a worker is at it, and calling that it has handed the host the message.
+	running, calling bool
+	offer            offer
 	// accepted says that the host has the frozen message, but that is not stored yet.
 	accepted bool
 	// notBefore puts off the attempt, where the outbox itself cannot.
@@ -43,7 +45,10 @@ func (r *round) planDelivery() {
 		r.recordDelivered(r.v)
 	}
 	due := r.dueItems()
-	if len(due) == 0 {
+	if work.offer.open = len(due) > 0 && r.pulled() && signature(due) == work.offer.checked; work.offer.open {
+		r.ring(due)
+	}
+	if len(due) == 0 || work.offer.open {
 		work.recheckUntil = time.Time{}
 		return
 	}
@@ -62,20 +67,14 @@ func (r *round) planDelivery() {
 // dueItems returns what an attempt made now would be about.
 func (r *round) dueItems() []feedback.Item {
 	c, work := r.c, &r.c.delivery
-	if r.host == nil || c.Closed || work.running || work.accepted || !r.canWrite() {
+	if r.host == nil && !c.Pulls || c.Closed || work.running || work.accepted || !r.canWrite() {
 		return nil
 	}
 	if retry := later(work.notBefore, c.outbox.Message.NextAttempt); retry.After(r.now) {
 		r.wakeAt(retry)
 		return nil
 	}
-	if c.outbox.Message.ID != "" {
-		if !c.mayRepeat(r.settings) {
-			return nil
-		}
-		return c.outbox.Carried
-	}
-	due, next := c.due(c.outbox.Waiting, r.settings, r.now)
+	due, next := c.dueNow(r.settings, r.now)
 	r.wakeAt(next)
 	return due
 }
@@ -96,10 +95,15 @@ func (r *round) reviewDelivery() {
 		r.wakeAt(work.recheckUntil)
 		return
 	}
-	due, _ := r.c.due(r.c.outbox.Waiting, r.settings, r.now)
+	due, _ := r.c.dueNow(r.settings, r.now)
 	work.recheckUntil, work.running = time.Time{}, true
-	s, client, host, v, c := r.Service, r.host, r.host.host, r.v, r.c
+	s, v, c := r.Service, r.v, r.c
 	failures, gate := r.failuresIn(due), r.settings.gate()
+	if r.pulled() {
+		go func() { s.prepareOffer(v, c, signature(due), s.readJobs(failures, gate)) }()
+		return
+	}
+	client, host := r.host, r.host.host
 	s.deliveries.Go(func() { s.deliver(client, host, v, c, s.readJobs(failures, gate)) })
 }
 
@@ -110,7 +114,8 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation, j
 	if seen != nil && err == nil {
 		_ = s.do(func() {
 			if v.conversation == c && c.kept() && !s.stopping() && !c.Closed {
-				delivery = s.prepareDelivery(v, jobs, wallClock())
+				delivery = s.prepareDelivery(v, attempt{jobs: jobs}, wallClock())
+				c.delivery.calling = delivery.ID != ""
 			}
 		})
 	}
@@ -120,7 +125,7 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation, j
 		cancel()
 	}
 	_ = s.do(func() {
-		c.delivery.running, c.delivery.problem = false, ""
+		c.delivery.running, c.delivery.calling, c.delivery.problem = false, false, ""
 		s.touch(v)
 		switch {
 		case v.conversation != c, s.hostLeft(client, err), err != nil && s.stopping():
@@ -131,7 +136,7 @@ func (s *Service) deliver(client *Client, host Host, v *view, c *conversation, j
 				c.delivery.notBefore = wallClock().Add(storeRetry)
 			}
 		case delivery.ID != "":
-			s.accept(v, delivery)
+			s.accept(v, delivery.Resume)
 		}
 	})
 }

@@ -132,7 +132,11 @@ func (s *Service) whyWaiting(v *view, item feedback.Item) (reason string, failin
 		return "its session is parked; prompt it, or run `forgewatch resume`", false
 	case c.Closed:
 		return "its session is closed; it goes when the session is opened again", false
-	case s.hostOf(v) == nil:
+	case c.Pulls && s.hostOf(v) == nil && item.Message != "":
+		return "its host has claimed it, and has yet to confirm that the agent has it", false
+	case c.Pulls && s.hostOf(v) == nil && c.delivery.offer.open:
+		return "it waits for its host to collect it, at the next turn at the latest", false
+	case s.hostOf(v) == nil && !c.Pulls:
 		return "its session's host is away; it goes when the host returns", false
 	case problem != "":
 		return "sending failed, and is tried again: " + problem, true

@@ -75,7 +75,7 @@ func (s *Service) summary(v *view) Summary {
 	return Summary{
 		SessionID: c.ID, Host: c.Host, Title: oneLine(c.Title, maxTitleText),
 		Directory: strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Text(c.Directory)),
-		Connected: s.hostOf(v) != nil, Closed: c.Closed, LastActive: c.LastActive,
+		Connected: s.hostOf(v) != nil || c.Pulls && !c.Closed, Closed: c.Closed, LastActive: c.LastActive,
 		Targets: c.targetList(), Snapshot: v.snapshot,
 	}
 }

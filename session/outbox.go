@@ -24,46 +24,67 @@ func (c *conversation) mayRepeat(settings Settings) bool {
 	return c.heldBack(settings) == "" || slices.ContainsFunc(c.outbox.Carried, func(item feedback.Item) bool { return item.Released })
 }
 
+// dueNow returns the items of the frozen message or else of the next, and when more will be due.
+func (c *conversation) dueNow(settings Settings, now time.Time) ([]feedback.Item, time.Time) {
+	switch {
+	case c.outbox.Message.ID == "":
+		return c.due(c.outbox.Waiting, settings, now)
+	case c.mayRepeat(settings):
+		return c.outbox.Carried, time.Time{}
+	default:
+		return nil, time.Time{}
+	}
+}
+
+// attempt is how a message is about to go.
+type attempt struct {
+	jobs map[itemKey][]feedback.JobReport
+	// quiet says that it joins a turn that a person started.
+	quiet bool
+	// lapses is when it may go again, if no outcome will be reported.
+	lapses time.Time
+}
+
 // prepareDelivery returns the message to send now, frozen under its ID, or
 // nothing. A frozen message is repeated unless part of it is obsolete.
-func (s *Service) prepareDelivery(v *view, jobs map[itemKey][]feedback.JobReport, now time.Time) Delivery {
+func (s *Service) prepareDelivery(v *view, how attempt, now time.Time) Delivery {
 	c, settings := v.conversation, s.settingsOf(v)
 	off := settings.kindsOff()
 	obsolete := func(item feedback.Item) bool {
 		return item.State != feedback.Waiting || off[item.Kind] && !item.Released
 	}
-	frozen := c.outbox.Message.ID != ""
-	if frozen && !c.mayRepeat(settings) {
+	message, carried := c.outbox.Message, c.outbox.Carried
+	if message.ID != "" && !c.mayRepeat(settings) {
 		return Delivery{}
 	}
 	resume := false
+	waking, readErr := s.waking(v, slices.Concat(carried, c.outbox.Waiting))
 	err := s.commit(v, func(tx *store.Tx) error {
-		carried := c.outbox.Carried
-		if !frozen || slices.ContainsFunc(carried, obsolete) {
-			carried = c.freeze(tx, settings, jobs, now)
+		if message.ID == "" || slices.ContainsFunc(carried, obsolete) {
+			message, carried = c.freeze(tx, settings, how.jobs, now)
 		}
 		for _, item := range carried {
-			wakes, err := s.wakes(tx, v, item)
-			if err != nil {
-				return err
-			}
+			wakes := waking[keyOf(item)] && !how.quiet
 			if resume = resume || wakes; wakes && !item.Woke {
 				item.Woke = true
 				tx.PutItems(c.ID, item)
 			}
 		}
-		return nil
+		if message.ID != "" && !how.lapses.IsZero() {
+			message.NextAttempt = how.lapses
+			tx.PutMessage(c.ID, message)
+		}
+		return readErr
 	})
 	if err != nil {
 		return Delivery{}
 	}
-	message := c.outbox.Message
 	return Delivery{SessionID: c.ID, ID: message.ID, Text: message.Text, Summary: message.Summary, Resume: resume}
 }
 
 // freeze withdraws the session's message, if it has one, composes the next from
-// what is due, and returns that one's items.
-func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey][]feedback.JobReport, now time.Time) []feedback.Item {
+// what is due, and returns that one with its items.
+func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey][]feedback.JobReport, now time.Time) (store.Message, []feedback.Item) {
 	items, off := slices.Concat(c.outbox.Carried, c.outbox.Waiting), settings.kindsOff()
 	for i, item := range items {
 		item.Ripe, item.Message = item.Ripe || item.Message != "", ""
@@ -79,10 +100,11 @@ func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey]
 	tx.PutItems(c.ID, items...)
 	due, _ := c.due(items, settings, now)
 	if len(due) == 0 {
-		return nil
+		return store.Message{}, nil
 	}
-	message, carried, rest := feedback.Compose(c.ID, due, c.shortName)
-	tx.PutMessage(c.ID, store.Message{Message: message, Continued: len(rest) > 0})
+	composed, carried, rest := feedback.Compose(c.ID, due, c.shortName)
+	message := store.Message{Message: composed, Continued: len(rest) > 0}
+	tx.PutMessage(c.ID, message)
 	for i := range carried {
 		carried[i].Message = message.ID
 	}
@@ -90,7 +112,7 @@ func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey]
 		rest[i].Ripe = true
 	}
 	tx.PutItems(c.ID, slices.Concat(carried, rest)...)
-	return carried
+	return message, carried
 }
 
 // shortName returns "#7" for a target's URL.
@@ -102,13 +124,13 @@ func (c *conversation) shortName(url string) string {
 }
 
 // accept notes that the host has queued the frozen message.
-func (s *Service) accept(v *view, delivery Delivery) {
+func (s *Service) accept(v *view, woke bool) {
 	c := v.conversation
 	c.delivery.accepted = true
-	heading := map[bool]string{true: "Sent to the agent", false: "Queued for the agent's next turn"}[delivery.Resume]
-	s.notify(v, Notice{Title: heading, Message: delivery.Summary, Variant: "success"})
+	heading := map[bool]string{true: "Sent to the agent", false: "Queued for the agent's next turn"}[woke]
+	s.notify(v, Notice{Title: heading, Message: c.outbox.Message.Summary, Variant: "success"})
 	// Feedback that takes several messages is one wake.
-	if delivery.Resume && !c.outbox.Message.Continued {
+	if woke && !c.outbox.Message.Continued {
 		if c.Wakes++; c.Wakes == s.settingsOf(v).MaxWakes {
 			s.announceParked(v)
 		}

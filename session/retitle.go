@@ -33,6 +33,11 @@ type titleWork struct {
 	// attempted is the prefix of the last attempt, which a failure does not repeat.
 	attempted string
 	running   bool
+
+	// latest is the prefix for a pulling host, if known. waiters want it once it is final.
+	latest  string
+	known   bool
+	waiters []chan<- struct{}
 }
 
 // retitle has a session's title reconciled.
@@ -57,6 +62,9 @@ func (c *conversation) ourPrefixes() []string {
 
 func (r *round) reviewTitle(found findings) {
 	c, work := r.c, &r.c.title
+	if c.Pulls {
+		r.offerTitle(found)
+	}
 	if !c.kept() || c.Closed || r.host == nil || work.running || !r.canWrite() {
 		return
 	}
@@ -135,7 +143,7 @@ func (s *Service) rename(client *Client, host Host, v *view, c *conversation, pr
 	seen, err := s.describe(s.running, host, v, c)
 	if seen != nil && err == nil {
 		err = s.do(func() {
-			if v.conversation == c {
+			if v.conversation == c && strings.TrimSpace(seen.Title) != "" {
 				next, written, send = s.prepareRename(v, seen.Title, prefix)
 			}
 		})
@@ -162,7 +170,7 @@ func (s *Service) rename(client *Client, host Host, v *view, c *conversation, pr
 // prepareRename returns the title to set, once its prefix is on record as ours.
 func (s *Service) prepareRename(v *view, current, prefix string) (next, written string, send bool) {
 	c := v.conversation
-	if strings.TrimSpace(current) == "" || !c.kept() || s.stopping() {
+	if !c.kept() || s.stopping() {
 		return "", "", false
 	}
 	next, written = title.Apply(current, c.ourPrefixes(), prefix)
@@ -186,16 +194,20 @@ func (s *Service) prepareRename(v *view, current, prefix string) (next, written 
 }
 
 // inheritPrefix takes a prefix as ours if a new session's title was copied from
-// another's, as a fork's is.
+// another's, as after a fork or a cleared conversation.
 func (s *Service) inheritPrefix(c *conversation, first string) {
 	if c.Prefix != "" || !strings.HasPrefix(first, "[") {
 		return
 	}
 	for _, v := range s.views {
 		other := v.conversation
-		if other != nil && other.Prefix != "" && len(first) > len(other.Title) &&
-			strings.HasPrefix(first, other.Title) && strings.HasPrefix(other.Title, other.Prefix) {
-			c.Prefix, c.title.attempted = other.Prefix, other.Prefix
+		if other == nil || other == c || !strings.HasPrefix(first, other.Title) {
+			continue
+		}
+		for _, prefix := range other.ourPrefixes() {
+			if strings.HasPrefix(other.Title, prefix) {
+				c.Prefix, c.title.attempted = prefix, prefix
+			}
 		}
 	}
 }

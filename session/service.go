@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -36,7 +37,8 @@ var (
 
 // Config is what a [Service] works with.
 type Config struct {
-	// Database is the path of the SQLite file. The caller must hold the lock on it.
+	// Database is the path of the SQLite file. The caller must hold the lock on
+	// it. Wake files go in a folder beside it.
 	Database string
 	Forges   *forge.Registry
 	Settings Settings
@@ -50,6 +52,7 @@ type Config struct {
 type Service struct {
 	forges       *forge.Registry
 	log          *slog.Logger
+	wakeFiles    wakeFiles
 	readCheckout func(context.Context, string) (checkout.Checkout, error)
 
 	work       chan func()
@@ -92,7 +95,8 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	}
 	s := &Service{
 		forges: config.Forges, log: config.Log, readCheckout: config.ReadCheckout,
-		work: make(chan func()), stopped: make(chan struct{}), idle: make(chan struct{}),
+		wakeFiles: wakeFiles(filepath.Join(filepath.Dir(config.Database), "wake")),
+		work:      make(chan func()), stopped: make(chan struct{}), idle: make(chan struct{}),
 		store: db, settings: config.Settings, options: map[hostPlace]Options{},
 		clients: map[*Client]struct{}{}, hosts: map[hostPlace][]*Client{},
 		views: map[viewKey]*view{}, dirty: map[*view]struct{}{}, leases: lease.NewBook[*view, *Client](),
@@ -206,7 +210,7 @@ func (s *Service) advance(now time.Time) time.Time {
 }
 
 func (s *Service) watchIdleness(now time.Time) time.Time {
-	if len(s.clients) > 0 || s.lookups.busy() {
+	if s.attended() || s.lookups.busy() {
 		s.idleSince = time.Time{}
 		return time.Time{}
 	}
@@ -222,4 +226,13 @@ func (s *Service) watchIdleness(now time.Time) time.Time {
 		close(s.idle)
 	}
 	return time.Time{}
+}
+
+func (s *Service) attended() bool {
+	for c := range s.clients {
+		if !c.background {
+			return true
+		}
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/store"
 	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
 
@@ -27,6 +28,8 @@ type standing struct {
 	ledger   []feedback.Item
 	comments forge.Result[forge.Feedback]
 	read     bool
+	// shown are the items that the agent was given in full.
+	shown []feedback.Item
 }
 
 // statusForModel is get_session_status. Forge text passes the same gate as in
@@ -70,7 +73,31 @@ func (c *Client) statusForModel(ctx context.Context, sessionID string) (ToolResu
 	if len(standings) == 0 {
 		parts[0] = "No pull request is known for this session. " + snapshot.Error
 	}
-	return ToolResult{Text: strings.TrimSpace(strings.Join(parts, "\n\n"))}, nil
+	return ToolResult{Text: strings.TrimSpace(strings.Join(parts, "\n\n"))}, s.do(func() { s.recordRead(s.sessionView(sessionID), standings) })
+}
+
+// recordRead counts what the agent was shown as sent, if it has no other way to get it.
+func (s *Service) recordRead(v *view, standings []*standing) {
+	c := v.conversation
+	var read []feedback.Item
+	for _, item := range c.outbox.Waiting {
+		if slices.ContainsFunc(standings, func(one *standing) bool { return one.shows(item) }) {
+			read = append(read, item.Becomes(feedback.Sent, "the agent read it with "+statusTool, wallClock()))
+		}
+	}
+	if len(read) > 0 && !s.reachable(v) {
+		_ = s.commit(v, func(tx *store.Tx) error { // Unstored, the items only stay in the inbox.
+			tx.PutItems(c.ID, read...)
+			return nil
+		})
+	}
+}
+
+func (one *standing) shows(item feedback.Item) bool {
+	if item.Kind == feedback.Conflict {
+		return item.Request == one.request.Ref.URL // The status says so.
+	}
+	return slices.ContainsFunc(one.shown, func(shown feedback.Item) bool { return keyOf(shown) == keyOf(item) })
 }
 
 // readStandings reads the comments of the first open pull requests, in one batch a server.
@@ -114,7 +141,9 @@ func (s *Service) describeStanding(ctx context.Context, one *standing, gate feed
 		}
 	}
 	if len(items) > 0 {
-		parts = append(parts, feedback.Report(items, room))
+		var report string
+		report, one.shown = feedback.Report(items, room)
+		parts = append(parts, report)
 	}
 	if withheld > 0 {
 		parts = append(parts, fmt.Sprintf("Left out: %s from people whom the user has not authorized. Do not fetch them.", wording.Count(withheld, "comment")))

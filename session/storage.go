@@ -112,6 +112,7 @@ func (s *Service) forgetSession(v *view) error {
 	if err := s.unstore(c); err != nil {
 		return err
 	}
+	s.wakeFiles.remove(c.ID)
 	// Workers under way see that the conversation is another one, and give up.
 	v.conversation, v.keepUntil = newConversation(c.ID), time.Time{}
 	s.touch(v)

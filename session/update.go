@@ -72,8 +72,10 @@ func (s *Service) apply(v *view, u Update) {
 		c.Closed, c.LastActive, c.Wakes = false, now, 0
 	case "woken":
 		c.Closed = false
+		s.acknowledge(v, u.DeliveryID)
 	case "closed":
 		c.Closed = true
+		s.detach(v)
 	case "renamed":
 		s.retitle(v)
 	case "turnEnded", "moved":
@@ -102,6 +104,9 @@ func (c *Client) report(v *view, seen HostSession) {
 	}
 	if c.host != nil {
 		session.reporter, session.Host = c, c.place.host
+	}
+	if c.pulls {
+		session.Pulls, session.Host = true, c.place.host
 	}
 	seen.Directory = cmp.Or(seen.Directory, session.Directory, c.place.directory)
 	c.s.learn(v, seen)

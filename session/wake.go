@@ -24,25 +24,39 @@ func (c *conversation) heldBack(settings Settings) string {
 	}
 }
 
-// wakes reports whether an item should start a turn in this session. Of the
-// sessions that listen to a pull request, only the one that set it last is
-// woken, and no item wakes two.
-func (s *Service) wakes(tx *store.Tx, v *view, item feedback.Item) (bool, error) {
-	t := v.conversation.target(item.Request)
-	if t == nil || !t.Mine || !s.settingsOf(v).ResumeSession {
-		return false, nil
+// waking returns the items that should start a turn in this session. No item
+// wakes two sessions.
+func (s *Service) waking(v *view, items []feedback.Item) (map[itemKey]bool, error) {
+	waking := map[itemKey]bool{}
+	for _, item := range items {
+		if item.State != feedback.Waiting || !s.owns(v, item.Request) {
+			continue
+		}
+		taken, err := s.store.WokeAnother(v.key.session, item)
+		if err != nil {
+			return nil, err
+		}
+		if !taken {
+			waking[keyOf(item)] = true
+		}
 	}
-	if slices.ContainsFunc(s.lookups.statuses.Watchers(t.ref), func(other *view) bool {
-		if !other.listening {
+	return waking, nil
+}
+
+// owns reports whether a session is the one to wake for a pull request: of
+// those that listen to it and can be woken, the one that set it last.
+func (s *Service) owns(v *view, request string) bool {
+	t := v.conversation.target(request)
+	if t == nil || !t.Mine || !s.settingsOf(v).ResumeSession {
+		return false
+	}
+	return !slices.ContainsFunc(s.lookups.statuses.Watchers(t.ref), func(other *view) bool {
+		if !other.listening || !s.reachable(other) {
 			return false
 		}
-		rival := other.conversation.target(t.URL)
+		rival := other.conversation.target(request)
 		return rival != nil && rival.LastSet.After(t.LastSet)
-	}) {
-		return false, nil
-	}
-	taken, err := tx.WokeAnother(v.key.session, item)
-	return !taken, err
+	})
 }
 
 func (s *Service) announceParked(v *view) {

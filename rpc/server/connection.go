@@ -57,6 +57,11 @@ func (c *connection) methods() map[string]wire.Method {
 		rpc.MethodCommandRan:     {Handle: wire.Action(c.commandRan, "sessionID", "command", "output")},
 		rpc.MethodGuidance:       {Handle: wire.Typed(c.guidance, "sessionID")},
 		rpc.MethodCallTool:       {Handle: wire.Typed(c.callTool, "sessionID", "name"), SlowIf: waitsForForge},
+
+		rpc.MethodAttach:      {Handle: wire.Typed(c.attach, "sessionID")},
+		rpc.MethodTitle:       {Handle: wire.Typed(c.title, "sessionID")},
+		rpc.MethodClaim:       {Handle: wire.Typed(c.claim, "sessionID")},
+		rpc.MethodAcknowledge: {Handle: wire.Action(c.acknowledge, "id")},
 	}
 	for name, method := range methods {
 		method.Handle = withErrorCodes(method.Handle)

@@ -23,9 +23,11 @@ func (c *connection) initialize(ctx context.Context, params json.RawMessage) (an
 }
 
 func (c *connection) introduce(_ context.Context, params rpc.InitializeParams) (rpc.InitializeResult, error) {
-	hello := session.Hello{Directory: params.Directory}
+	hello := session.Hello{Directory: params.Directory, Background: params.Background}
 	if params.Host != nil {
-		hello.HostName, hello.Host = params.Host.Name, host{c.peer}
+		if hello.HostName, hello.Pull = params.Host.Name, params.Host.Pull; !hello.Pull {
+			hello.Host = host{c.peer}
+		}
 	}
 	var problems []string
 	if c.server.ParseOptions != nil && len(params.Options) > 0 && string(params.Options) != "null" {

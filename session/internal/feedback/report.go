@@ -12,12 +12,12 @@ const maxListed = 30
 
 // Report words items for an agent that asked, within room characters. The
 // newest come in full, and the rest are listed by URL or counted.
-func Report(items []Item, room int) string {
+func Report(items []Item, room int) (report string, inFull []Item) {
 	var full, listed []string
 	for _, item := range slices.Backward(slices.SortedFunc(slices.Values(items), chronologically)) {
 		text := describe(item)
 		if room -= utf8.RuneCountInString(text); room >= 0 {
-			full = append(full, text)
+			full, inFull = append(full, text), append(inFull, item)
 		} else {
 			listed = append(listed, item.Content.URL)
 		}
@@ -27,5 +27,5 @@ func Report(items []Item, room int) string {
 		shown := listed[:min(len(listed), maxListed)]
 		full = append(full, fmt.Sprintf("%d more did not fit. The newest of them:\n%s", len(listed), strings.Join(shown, "\n")))
 	}
-	return strings.Join(full, "\n\n")
+	return strings.Join(full, "\n\n"), inFull
 }

@@ -18,13 +18,18 @@ type Session struct {
 	Paused     bool
 	// Wakes counts those since the user's last prompt.
 	Wakes int
+	// Pulls says that its host asks for messages, and Attached that it watches a wake file.
+	Pulls, Attached bool
 }
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive}, &s.Paused, &s.Wakes}
+	return []any{
+		&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive},
+		&s.Paused, &s.Wakes, &s.Pulls, &s.Attached,
+	}
 }
 
-const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active, paused, wakes"
+const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active, paused, wakes, pulls, attached"
 
 // Sessions returns every session.
 func (r reader) Sessions() ([]Session, error) {

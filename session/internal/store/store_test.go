@@ -18,7 +18,7 @@ import (
 
 var (
 	moment  = time.Unix(1e9, 123)
-	session = Session{"s", "host", "/dir", "It's \x00 🤖 \xff", "[#1]", "[#2]\n[#3]", true, moment, true, 2}
+	session = Session{"s", "host", "/dir", "It's \x00 🤖 \xff", "[#1]", "[#2]\n[#3]", true, moment, true, 2, true, true}
 	targets = []Target{{"z", "issue", true, 12, moment, moment.Add(time.Hour), true, forge.Open, true, "abc", "a b", true}, {URL: "a"}}
 	message = Message{feedback.Message{ID: "m", Text: "text", Summary: "summary"}, true, moment, "refused"}
 	carried = feedback.Item{

@@ -11,7 +11,9 @@ CREATE TABLE sessions (
     closed           INTEGER NOT NULL,
     last_active      INTEGER NOT NULL,
     paused           INTEGER NOT NULL,
-    wakes            INTEGER NOT NULL
+    wakes            INTEGER NOT NULL,
+    pulls            INTEGER NOT NULL,
+    attached         INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE targets (
