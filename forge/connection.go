@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,6 +15,17 @@ import (
 const (
 	requestTimeout = 30 * time.Second
 	maxReplyBytes  = 32 << 20
+)
+
+// limits bound one request.
+type limits struct {
+	time  time.Duration
+	bytes int64
+}
+
+var (
+	apiLimits      = limits{requestTimeout, maxReplyBytes}
+	downloadLimits = limits{downloadTimeout, math.MaxInt64}
 )
 
 // Connection is the way to one server that the user trusts.
@@ -44,7 +56,9 @@ func (c *Connection) APIRoot(ctx context.Context) (string, error) {
 // A status from 400 up, or an HTML page, comes back as an error that wraps an
 // [*Error]; see [AsError].
 func (c *Connection) HTTPClient() *http.Client {
-	return &http.Client{Transport: transportFunc(c.roundTrip)}
+	return &http.Client{Transport: transportFunc(func(req *http.Request) (*http.Response, error) {
+		return c.authorized(req, apiLimits)
+	})}
 }
 
 // RateLimited pauses the server and returns the error to report. It is for a
@@ -57,7 +71,8 @@ type transportFunc func(*http.Request) (*http.Response, error)
 
 func (f transportFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
-func (c *Connection) roundTrip(req *http.Request) (*http.Response, error) {
+// authorized makes one request to the API, with the token.
+func (c *Connection) authorized(req *http.Request, allowed limits) (*http.Response, error) {
 	if err := c.meter.paused(c.server.Host()); err != nil {
 		return nil, err
 	}
@@ -74,7 +89,7 @@ func (c *Connection) roundTrip(req *http.Request) (*http.Response, error) {
 	}
 	req = req.Clone(req.Context())
 	req.Header.Set("Authorization", "Bearer "+credential.Token)
-	resp, err := c.send(req)
+	resp, err := c.send(req, allowed)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +102,7 @@ func (c *Connection) roundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // send makes one request inside a slot.
-func (c *Connection) send(req *http.Request) (*http.Response, error) {
+func (c *Connection) send(req *http.Request, allowed limits) (*http.Response, error) {
 	release, err := c.slots.acquire(req.Context(), c.server.Host())
 	if err != nil {
 		return nil, err
@@ -97,7 +112,7 @@ func (c *Connection) send(req *http.Request) (*http.Response, error) {
 		release()
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(req.Context(), requestTimeout)
+	ctx, cancel := context.WithTimeout(req.Context(), allowed.time)
 	context.AfterFunc(ctx, release)
 	finish := func() { cancel(); release() }
 
@@ -108,7 +123,7 @@ func (c *Connection) send(req *http.Request) (*http.Response, error) {
 		return nil, c.networkError(ctx, err)
 	}
 	resp.Body = &replyBody{
-		ReadCloser: http.MaxBytesReader(nil, resp.Body, maxReplyBytes),
+		ReadCloser: http.MaxBytesReader(nil, resp.Body, allowed.bytes),
 		explain:    func(err error) error { return c.networkError(ctx, err) },
 		finish:     finish,
 	}

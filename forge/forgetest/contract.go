@@ -55,10 +55,15 @@ type Traits struct {
 	ConflictDelay time.Duration
 }
 
-// Contract tests what every [forge.Client] must do.
+// Contract tests what every [forge.Client] must do, and what a
+// [forge.JobReader] must if the client is one.
 func Contract(t *testing.T, stage Stage, traits Traits) {
 	t.Helper()
-	for _, test := range slices.Concat(statusContract, feedbackContract) {
+	clauses := slices.Concat(statusContract, feedbackContract)
+	if _, ok := stage.Client().(forge.JobReader); ok {
+		clauses = append(clauses, jobContract...)
+	}
+	for _, test := range clauses {
 		t.Run(test.name, func(t *testing.T) {
 			s := &scene{T: t, stage: stage, traits: traits, repo: stage.NewRepo()}
 			s.ref, s.pr = stage.Open(s.repo, Proposal{Title: "Fix search", Branch: "fix-search"})

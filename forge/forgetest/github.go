@@ -20,7 +20,10 @@ const gitHubMaxNodes = 500_000
 //go:embed github.graphql
 var gitHubSchema string
 
-var gitHubPermissionPath = regexp.MustCompile(`^/repos/([^/]+/[^/]+)/collaborators/([^/]+)/permission$`)
+var (
+	gitHubPermissionPath = regexp.MustCompile(`^/repos/([^/]+/[^/]+)/collaborators/([^/]+)/permission$`)
+	gitHubLogPath        = regexp.MustCompile(`^/repos/([^/]+/[^/]+)/actions/jobs/(\d+)/logs$`)
+)
 
 // GitHub returns a fake GitHub at a web address. As on the real one, the API of
 // github.com and of a ghe.com tenant is on the host "api." before it, and that
@@ -57,6 +60,12 @@ func (g *gitHub) answer(req *http.Request, body []byte) (reply, error) {
 	path, isREST := strings.CutPrefix(req.URL.Path, g.restPath)
 	if match := gitHubPermissionPath.FindStringSubmatch(path); isREST && match != nil && req.Method == http.MethodGet {
 		r := g.permission(g.findRepo(match[1]), match[2])
+		r.resource, r.points = "core", 1
+		return r, nil
+	}
+	if match := gitHubLogPath.FindStringSubmatch(path); isREST && match != nil && req.Method == http.MethodGet {
+		job, _ := g.findRun(func(pr *PR, r *run) bool { return pr.repo == g.findRepo(match[1]) && fmt.Sprint(r.id) == match[2] })
+		r := g.logReply(req, job)
 		r.resource, r.points = "core", 1
 		return r, nil
 	}

@@ -64,8 +64,8 @@ func (pr *PR) LagCommits() {
 // CheckNamesake adds a job on GitHub that is no rerun of those with its name.
 func (pr *PR) CheckNamesake(check Check) {
 	defer pr.forge.lock()()
-	q, r := pr.forge.quirks(), &run{check, pr.forge.nextID(), now(), now()}
-	pr.tip().runs, q.namesakes = append(pr.tip().runs, r), append(q.namesakes, r)
+	q := pr.forge.quirks()
+	q.namesakes = append(q.namesakes, pr.addRun(check))
 }
 
 func (q *gitHubQuirks) listedCommits(pr *PR) []*commit {

@@ -58,6 +58,8 @@ func (g *gitLab) requestURL(pr *PR) string {
 func (g *gitLab) answer(req *http.Request, body []byte) (r reply, err error) {
 	if req.Method == http.MethodPost && req.URL.Path == g.subpath+"/api/graphql" {
 		r, err = g.query(body)
+	} else if match := gitLabJobsPath.FindStringSubmatch(req.URL.EscapedPath()); match != nil {
+		r, err = g.jobs(req, match)
 	} else {
 		r, err = g.rest(req)
 	}

@@ -58,7 +58,7 @@ func (g *gitLab) approvals(pr *PR) graphql.Object {
 
 func gitLabReviewState(pr *PR, name string) string {
 	switch requested := slices.Contains(pr.requested, name); {
-	case requested && name == ForgeReviewer:
+	case requested && name == ForgeReviewer && !pr.gaveUp:
 		return "REVIEW_STARTED"
 	case requested:
 		return "UNREVIEWED"

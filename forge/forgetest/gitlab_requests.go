@@ -105,7 +105,7 @@ func (g *gitLab) pipeline(pr *PR) graphql.Object {
 	}
 	pipeline := graphql.Object{
 		"id": gitLabID("Ci::Pipeline", runs[0].id), "status": cmp.Or(gitLabPipelineStatus[state], string(state)),
-		"path": fmt.Sprintf("%s/%s/-/pipelines/%d", g.subpath, pr.repo.path, runs[0].id),
+		"path": fmt.Sprintf("%s/%s/-/pipelines/%d", g.subpath, g.pipelineProject(pr).path, runs[0].id),
 		"sha":  pr.tip().sha, "finishedAt": finished,
 	}
 	if g.enterprise {

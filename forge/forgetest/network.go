@@ -42,7 +42,7 @@ func (n *Network) RoundTrip(req *http.Request) (*http.Response, error) {
 		req.Body = http.NoBody
 	}
 	defer func() { _ = req.Body.Close() }()
-	i := slices.IndexFunc(n.forges, func(f *Forge) bool { return f.api.apiHost() == req.URL.Host })
+	i := slices.IndexFunc(n.forges, func(f *Forge) bool { return req.URL.Host == f.api.apiHost() || req.URL.Host == f.storageHost() })
 	if i < 0 {
 		err := fmt.Errorf("forgetest: there is no forge at %s", req.URL.Host)
 		if len(n.forges) > 0 {
@@ -53,7 +53,11 @@ func (n *Network) RoundTrip(req *http.Request) (*http.Response, error) {
 	n.count(1)
 	defer n.count(-1)
 	recorder := httptest.NewRecorder()
-	n.forges[i].ServeHTTP(recorder, req)
+	if f := n.forges[i]; req.URL.Host == f.storageHost() {
+		f.serveStorage(recorder, req)
+	} else {
+		f.ServeHTTP(recorder, req)
+	}
 	if err := req.Context().Err(); err != nil {
 		return nil, err
 	}

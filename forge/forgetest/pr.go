@@ -23,6 +23,8 @@ type PR struct {
 	assignees             []string
 	// requested are the reviewers who have yet to answer, and asked are all of them.
 	requested, asked []string
+	// gaveUp says that the forge's own bot has stopped, and is still requested.
+	gaveUp bool
 	// rechecked is what a recheck of mergeability will find, if one is due.
 	rechecked forge.Mergeability
 
@@ -50,6 +52,7 @@ type run struct {
 	Check
 	id               ID
 	started, updated time.Time
+	job              Job // zero unless it came from [PR.FailJob]
 }
 
 // URL returns the pull request's web address.
@@ -72,14 +75,19 @@ func (pr *PR) tip() *commit { return pr.commits[len(pr.commits)-1] }
 // way, if there is one. Otherwise it is a new run, and earlier ones stay listed.
 func (pr *PR) Check(check Check) {
 	defer pr.forge.lock()()
-	tip := pr.tip()
-	for _, r := range tip.runs {
+	for _, r := range pr.tip().runs {
 		if r.Check == (Check{check.Workflow, check.Name, forge.CheckRunning}) {
 			r.State, r.updated = check.State, now()
 			return
 		}
 	}
-	tip.runs = append(tip.runs, &run{check, pr.forge.nextID(), now(), now()})
+	pr.addRun(check)
+}
+
+func (pr *PR) addRun(check Check) *run {
+	r := &run{Check: check, id: pr.forge.nextID(), started: now(), updated: now()}
+	pr.tip().runs = append(pr.tip().runs, r)
+	return r
 }
 
 // SetMergeable says whether the pull request conflicts with its base.
@@ -123,12 +131,26 @@ func (pr *PR) Assign(user string) {
 // The request lasts until they submit a review.
 func (pr *PR) RequestReview(reviewer string) {
 	defer pr.forge.lock()()
+	pr.gaveUp = pr.gaveUp && reviewer != ForgeReviewer
 	if !slices.Contains(pr.requested, reviewer) {
 		pr.requested = append(pr.requested, reviewer)
 	}
 	if !slices.Contains(pr.asked, reviewer) {
 		pr.asked = append(pr.asked, reviewer)
 	}
+}
+
+// RemoveReviewer undoes [PR.RequestReview].
+func (pr *PR) RemoveReviewer(reviewer string) {
+	defer pr.forge.lock()()
+	other := func(name string) bool { return name != reviewer }
+	pr.requested, pr.asked = filter(pr.requested, other), filter(pr.asked, other)
+}
+
+// AbortBotReview ends the review of [ForgeReviewer] with no verdict, on a forge that shows this.
+func (pr *PR) AbortBotReview() {
+	defer pr.forge.lock()()
+	pr.gaveUp = true
 }
 
 // Merge merges the pull request.

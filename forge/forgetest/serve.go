@@ -27,7 +27,7 @@ type frontEnd interface {
 // reply is a front end's answer, with what quotas and faults need to know of it.
 type reply struct {
 	status int
-	body   any // sent as JSON, unless it is a webPage
+	body   any // sent as JSON, unless it is a webPage, plainText or redirect
 
 	resource  string // the quota that pays; empty if none does
 	points    int
@@ -64,15 +64,28 @@ func (f *Forge) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 			return
 		}
 	}
-	if page, ok := r.body.(webPage); ok {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	r.write(w)
+}
+
+// write ignores errors, as a client may hang up.
+func (r reply) write(w http.ResponseWriter) {
+	begin := func(header, value string) {
+		w.Header().Set(header, value)
 		w.WriteHeader(r.status)
-		_, _ = io.WriteString(w, string(page))
-		return
 	}
-	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	w.WriteHeader(r.status)
-	_ = json.NewEncoder(w).Encode(r.body) // A client may hang up.
+	switch body := r.body.(type) {
+	case redirect:
+		begin("Location", string(body))
+	case plainText:
+		begin("Content-Type", "text/plain")
+		_, _ = io.WriteString(w, string(body))
+	case webPage:
+		begin("Content-Type", "text/html; charset=utf-8")
+		_, _ = io.WriteString(w, string(body))
+	default:
+		begin("Content-Type", "application/json; charset=utf-8")
+		_ = json.NewEncoder(w).Encode(body)
+	}
 }
 
 func (f *Forge) enter() (hung <-chan struct{}, latency time.Duration) {

@@ -77,10 +77,7 @@ func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Aut
 	if author.Deleted || author.Account == forge.AccountBot || author.Account == forge.AccountForgeReviewer {
 		return false, nil
 	}
-	path := "/repos/" + repo.Path + "/collaborators/" + url.PathEscape(author.Name) + "/permission"
-	if selfHosted(c.conn.Server()) {
-		path = "/v3" + path
-	}
+	path := c.restPath(repo, "/collaborators/"+url.PathEscape(author.Name)+"/permission")
 	var reply struct{ Permission string }
 	_, err := c.call(ctx, http.MethodGet, path, nil, &reply)
 	switch {

@@ -114,6 +114,14 @@ func (c *client) nonsense(what string) error {
 	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
 }
 
+// restPath returns where a part of a repository is, under the API's root.
+func (c *client) restPath(repo forge.Repo, part string) string {
+	if selfHosted(c.conn.Server()) {
+		return "/v3/repos/" + repo.Path + part
+	}
+	return "/repos/" + repo.Path + part
+}
+
 // call exchanges JSON with a path under the API's root.
 func (c *client) call(ctx context.Context, method, path string, input, output any) (http.Header, error) {
 	root, err := c.conn.APIRoot(ctx)

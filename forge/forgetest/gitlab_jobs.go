@@ -1,0 +1,74 @@
+package forgetest
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/forgewatch/forgewatch/forge"
+)
+
+// gitLabDownstreamIDs sets the IDs of triggered pipelines, and of their triggers, apart.
+const gitLabDownstreamIDs = 2_000_000_000
+
+var gitLabJobsPath = regexp.MustCompile(`^(.*)/api/v4/projects/([^/]+)/(?:pipelines/(\d+)/(jobs|bridges)|jobs/(\d+)/trace)$`)
+
+// pipelineProject is the fork, if there is one, unless pipelines run on the merged result.
+func (g *gitLab) pipelineProject(pr *PR) *Repo {
+	if g.enterprise {
+		return pr.repo
+	}
+	return pr.head
+}
+
+// jobs answers a request whose path matched gitLabJobsPath.
+func (g *gitLab) jobs(req *http.Request, match []string) (reply, error) {
+	name, err := url.PathUnescape(match[2])
+	if err != nil || match[1] != g.subpath || req.Method != http.MethodGet {
+		return reply{}, errors.New("no such endpoint")
+	}
+	number, _ := strconv.ParseInt(match[3]+match[5], 10, 64)
+	var project *Repo
+	found, runs := g.findRun(func(pr *PR, r *run) bool {
+		project = g.pipelineProject(pr)
+		return r.id == ID(number%gitLabDownstreamIDs) && (project == g.findRepo(name) || name == fmt.Sprint(project.id))
+	})
+	switch {
+	case found == nil:
+		return failure(http.StatusNotFound, "404 Not found"), nil
+	case match[5] != "" && !g.enterprise && found.job.Log != "": // With no object storage.
+		return reply{status: http.StatusOK, body: plainText(found.job.Log)}, nil
+	case match[5] != "":
+		return g.logReply(req, found), nil
+	case req.URL.RawQuery != "per_page=100&scope%5B%5D=failed":
+		return reply{}, errors.New("jobs are listed only to find the failed ones")
+	case number > gitLabDownstreamIDs:
+		child := *found
+		child.job.Downstream = false
+		runs = []*run{&child}
+	}
+	return reply{status: http.StatusOK, body: gitLabFailedJobs(project, runs, match[4] == "bridges")}, nil
+}
+
+// gitLabFailedJobs lists the newest first, and leaves out those that were retried.
+func gitLabFailedJobs(project *Repo, runs []*run, triggers bool) []map[string]any {
+	listed := []map[string]any{}
+	for i, r := range slices.Backward(runs) {
+		retried := slices.ContainsFunc(runs[i+1:], func(later *run) bool { return later.Workflow == r.Workflow && later.Name == r.Name })
+		if retried || r.Workflow == "" || r.job.Downstream != triggers || r.State != forge.CheckFailed && !r.job.Allowed {
+			continue
+		}
+		id, job := r.id, map[string]any{"name": r.Name, "status": "failed", "allow_failure": r.job.Allowed}
+		if triggers {
+			id += gitLabDownstreamIDs
+			job["name"], job["downstream_pipeline"] = "trigger "+r.Name, map[string]any{"id": id, "project_id": project.id}
+		}
+		job["id"], job["web_url"] = id, fmt.Sprintf("%s/-/jobs/%d", project.URL(), id)
+		listed = append(listed, job)
+	}
+	return listed
+}

@@ -1,0 +1,37 @@
+package gitlab_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/forgetest"
+)
+
+func (w *world) failedJobs() (names []string, err error) {
+	check := w.status().Checks[0]
+	w.fake.ResetStats()
+	jobs, err := w.client.(forge.JobReader).FailedJobs(w.Context(), w.refs[0], check)
+	for _, job := range jobs {
+		names = append(names, job.Name)
+	}
+	return names, err
+}
+
+func TestDownstreamPipelines(t *testing.T) {
+	run(t, "only the first few are searched", func(w *world) {
+		for i := range 6 {
+			w.mrs[0].FailJob(forgetest.Job{Name: fmt.Sprint(i), Downstream: true})
+		}
+		names, err := w.failedJobs()
+		w.expect("jobs, error", []any{names, err}, "[[0 1 2 3 trigger 4 trigger 5] <nil>]")
+		w.expectRequests(10)
+	})
+	run(t, "one that may not be read is known by its trigger", func(w *world) {
+		w.mrs[0].FailJob(forgetest.Job{Name: "test"})
+		w.mrs[0].FailJob(forgetest.Job{Name: "deploy", Downstream: true})
+		w.fake.Fail(forgetest.Fault{Status: 403, Containing: "/pipelines/2000"})
+		names, err := w.failedJobs()
+		w.expect("jobs, refused", []any{names, forge.IsKind(err, forge.Forbidden)}, "[[test trigger deploy] true]")
+	})
+}
