@@ -10,6 +10,7 @@ import { hostMethods } from "./server/host.ts"
 import { importOldRecords } from "./server/import.ts"
 import { relay } from "./server/relay.ts"
 import { Reporter } from "./server/reporter.ts"
+import { reportCommands } from "./server/shell.ts"
 
 /** How long loading waits for the daemon, so that the first prompt has the tools. */
 const loadMs = 2_000
@@ -31,6 +32,7 @@ export default {
     const emit = await relay(ctx, daemon, reporter)
     const setTools = await offerTools(ctx, daemon, reporter)
     await offerGuidance(ctx, daemon, reporter)
+    await reportCommands(ctx, daemon, reporter)
     await followEvents(ctx, reporter, wakes, unloading.signal)
 
     daemon.start({

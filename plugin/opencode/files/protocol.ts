@@ -49,6 +49,7 @@ export type Methods = {
   refresh(params: { key: string }): { enabled: boolean; snapshot: Snapshot }
   "session/update"(params: SessionUpdate): None
   "session/import"(params: { sessions: StoredSession[] }): { imported: number }
+  "session/commandRan"(params: { sessionID: string; command: string; output: string }): None
   "session/guidance"(params: { sessionID: string }): { text: string }
   "tool/call"(params: { sessionID: string; name: string; arguments: unknown }): { text: string; isError: boolean }
 }

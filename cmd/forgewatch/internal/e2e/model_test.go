@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 )
 
-// A model is a scripted language model on loopback. Told to "work on URL…", it
-// calls set_session_target. It answers anything else with "Answer N.", counting from 1.
+// A model is a scripted language model on loopback. Told to "work on URL…", "check the status"
+// or "run COMMAND", it calls the tool for that. It answers anything else with "Answer N.", counting from 1.
 type model struct {
 	t   *testing.T
 	url string
@@ -53,7 +52,15 @@ func newModel(t *testing.T) *model {
 	return m
 }
 
-var workOn = regexp.MustCompile(`^work on (.+)`)
+// orders are the prompts that the model answers with a tool, by how they begin.
+var orders = []struct {
+	start, tool string
+	arguments   func(rest string) object
+}{
+	{"work on ", "set_session_target", func(urls string) object { return object{"targets": strings.Fields(urls)} }},
+	{"check the status", "get_session_status", func(string) object { return object{} }},
+	{"run ", "shell", func(command string) object { return object{"command": command} }},
+}
 
 func (m *model) answer(req request) reply {
 	if len(req.tools) == 0 {
@@ -63,9 +70,11 @@ func (m *model) answer(req request) reply {
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, req)
 	last := req.last()
-	tool := slices.IndexFunc(req.tools, func(name string) bool { return strings.HasSuffix(name, "set_session_target") })
-	if match := workOn.FindStringSubmatch(last.text); match != nil && last.role == "user" && tool >= 0 {
-		return reply{tool: req.tools[tool], arguments: object{"targets": strings.Fields(match[1])}}
+	for _, order := range orders {
+		tool := slices.IndexFunc(req.tools, func(name string) bool { return strings.HasSuffix(name, order.tool) })
+		if rest, ok := strings.CutPrefix(last.text, order.start); ok && last.role == "user" && tool >= 0 {
+			return reply{tool: req.tools[tool], arguments: order.arguments(rest)}
+		}
 	}
 	m.answers++
 	return reply{text: fmt.Sprintf("Answer %d.", m.answers)}
