@@ -20,6 +20,8 @@ import (
 // retry, has failed CI; 8 is a draft whose title holds escapes. These then work:
 //
 //	github comment TEXT   a writer comments on 7
+//	github stranger TEXT  a stranger does; TEXT may hold Go's escapes
+//	github edit TEXT      the stranger's last comment is edited
 //	github pass           the CI of 7 passes
 //	github hang           requests get no answer
 //	github count NAME     a variable is set to the number of requests so far
@@ -38,10 +40,17 @@ func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
 		ts.Check(os.MkdirAll(filepath.Dir(ts.Getenv("CONFIG")), 0o755))
 		ts.Check(os.WriteFile(ts.Getenv("CONFIG"), []byte(config), 0o600))
 
+		var strangers forgetest.ID
 		ts.SetCmd("github", func(ts *testscript.TestScript, _ bool, args []string) {
 			switch args[0] {
 			case "comment":
 				pr.Comment(forgetest.Writer, args[1])
+			case "stranger":
+				text, err := strconv.Unquote(`"` + args[1] + `"`)
+				ts.Check(err)
+				strangers = pr.Comment(forgetest.Stranger, text)
+			case "edit":
+				pr.Edit(strangers, args[1])
 			case "pass":
 				pr.Check(forgetest.Check{Workflow: "CI", Name: "lint", State: forge.CheckPassed})
 			case "hang":

@@ -57,6 +57,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await":       await,
+			"capture":     capture,
 			"exits":       exits,
 			"mode":        mode,
 			"pid":         pid,
@@ -102,6 +103,15 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Fatalf("no match for %#q in:\n%s", args[0], read())
 		}
 	}
+}
+
+// capture NAME PATTERN sets a variable to the pattern's group in the last command's output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %#q in stdout", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 // exits STATUS PROGRAM ARG... runs a command that must fail with that status.

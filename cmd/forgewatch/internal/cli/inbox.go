@@ -3,9 +3,15 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
@@ -33,9 +39,11 @@ comes from somebody who is not authorized, and goes only if you send it.`,
 	}
 	addSessionFlag(cmd, &i.session)
 	cmd.Flags().BoolVar(&i.json, "json", false, "print the entries as JSON")
+	send := decision{call: (*rpc.Client).SendEntry, done: "Sending the %s to session %s."}
+	dismiss := decision{call: (*rpc.Client).DismissEntry, done: "Dismissed the %s; session %s will not get it."}
 	cmd.AddCommand(
-		newDecision(e, "send", "Send entries to their agent now, exactly as they were shown", "Sending", (*rpc.Client).SendEntry),
-		newDecision(e, "dismiss", "Take entries out of the inbox unsent", "Dismissed", (*rpc.Client).DismissEntry),
+		send.command(e, "send", "Send entries to their agent now, exactly as they were shown"),
+		dismiss.command(e, "dismiss", "Take entries out of the inbox unsent"),
 	)
 	return cmd
 }
@@ -55,39 +63,66 @@ func (i *inbox) run(ctx context.Context, e *env) error {
 		case len(entries) == 0:
 			return e.print("The inbox is empty.\n")
 		default:
-			return e.print(entryBlocks(entries, e.painter(), time.Now()) + "\n`forgewatch inbox send ID` sends one, and `forgewatch inbox dismiss ID` drops it.\n")
+			return e.print(entryBlocks(entries, e.painter(), columns(e.Stdout), time.Now()) +
+				"\n`forgewatch inbox send ID` sends one now, and `forgewatch inbox dismiss ID` drops it.\n")
 		}
 	})
 }
 
-func newDecision(e *env, verb, short, done string, decide func(*rpc.Client, context.Context, string) (rpc.Entry, error)) *cobra.Command {
+// decision is both send and dismiss.
+type decision struct {
+	ids  []string
+	call func(*rpc.Client, context.Context, string) (rpc.Entry, error)
+	// done is a format for the entry's summary and its session.
+	done string
+}
+
+func (d *decision) command(e *env, verb, short string) *cobra.Command {
 	return &cobra.Command{
 		Use:     verb + " ID...",
 		Short:   short,
+		Long:    short + ".\nGive each ID in full. An edit gives a comment a new one.",
 		Example: "  forgewatch inbox " + verb + " 3fa94c07d1",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, ids []string) error {
-			return e.runs(func(ctx context.Context, e *env) error {
-				return e.withDaemon(ctx, answerTimeout, func(ctx context.Context, client *rpc.Client) error {
-					for _, id := range ids {
-						entry, err := decide(client, ctx, id)
-						if err != nil {
-							return err
-						}
-						if err := e.print(paint.Text(done+" the "+entry.Summary+" for session "+entry.SessionID) + ".\n"); err != nil {
-							return err
-						}
-					}
-					return nil
-				})
-			})(cmd, ids)
+		Args: func(_ *cobra.Command, ids []string) error {
+			if d.ids = ids; len(ids) == 0 {
+				return errors.New("give the ID of an entry; `forgewatch inbox` lists them")
+			}
+			return nil
 		},
+		RunE: e.runs(d.run),
 	}
 }
 
+// run goes on past an ID that is refused, since its entry may just have been sent.
+func (d *decision) run(ctx context.Context, e *env) error {
+	return e.withDaemon(ctx, answerTimeout, func(ctx context.Context, client *rpc.Client) error {
+		var problems []error
+		for _, id := range d.ids {
+			entry, err := d.call(client, ctx, id)
+			if err == nil {
+				err = e.print(paint.Text(fmt.Sprintf(d.done, entry.Summary, entry.SessionID)) + "\n")
+			}
+			problems = append(problems, err)
+		}
+		return errors.Join(problems...)
+	})
+}
+
+// columns returns the width of the terminal, or 0 for a pipe.
+func columns(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(file.Fd())
+	return width
+}
+
 // entryBlocks shows each entry with its whole text, since that is what send
-// sends. Every line of it is marked, so that none can pass for ours.
-func entryBlocks(entries []rpc.Entry, painter paint.Painter, now time.Time) string {
+// sends. Every line of it is marked, also where it wraps at width, so that none
+// can pass for ours.
+func entryBlocks(entries []rpc.Entry, painter paint.Painter, width int, now time.Time) string {
+	const quote = "  │ "
 	tones := map[string]string{"held": "warning", "failing": "error", "sent": "success", "waiting": "normal"}
 	var blocks []string
 	for _, entry := range entries {
@@ -97,11 +132,17 @@ func entryBlocks(entries []rpc.Entry, painter paint.Painter, now time.Time) stri
 			{Text: humanize.RelTime(entry.Time, now, "ago", "from now"), Tone: "muted"},
 			{Text: "session " + entry.SessionID, Tone: "muted"},
 		}
-		lines := []string{paint.Text(entry.ID) + "  " + painter.Line(heading), painter(rpc.Segment{Text: entry.URL, URL: entry.URL}), paint.Text("Because " + entry.Reason + ".")}
-		for line := range strings.Lines(entry.Text) {
-			lines = append(lines, "│ "+paint.Text(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+		url := cmp.Or(entry.URL, entry.Request)
+		lines := []string{
+			paint.Text(entry.ID) + "  " + painter.Line(heading),
+			"  " + painter(rpc.Segment{Text: url, URL: url}),
+			"  Why: " + paint.Text(entry.Reason),
 		}
-		blocks = append(blocks, strings.Join(lines, "\n  ")+"\n")
+		for line := range strings.Lines(entry.Text) {
+			line = paint.Text(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "))
+			lines = append(lines, quote+strings.ReplaceAll(ansi.Wrap(line, width-ansi.StringWidth(quote), ""), "\n", "\n"+quote))
+		}
+		blocks = append(blocks, strings.Join(lines, "\n")+"\n")
 	}
 	return strings.Join(blocks, "\n")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -25,9 +26,14 @@ func newWhy(e *env) *cobra.Command {
 explains each of its comments, failed checks and conflicts.`,
 		Example: `  forgewatch why https://example.com/acme/app/pull/7
   forgewatch why 'https://example.com/acme/app/pull/7#discussion_r9'`,
-		Args:   cobra.ExactArgs(1),
-		PreRun: func(_ *cobra.Command, args []string) { w.url = args[0] },
-		RunE:   e.runs(w.run),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give the URL of one comment or pull request")
+			}
+			w.url = args[0]
+			return nil
+		},
+		RunE: e.runs(w.run),
 	}
 	cmd.Flags().BoolVar(&w.json, "json", false, "print the decisions as JSON")
 	return cmd
@@ -44,7 +50,7 @@ func (w *why) run(ctx context.Context, e *env) error {
 		}
 		var parts []string
 		if len(explanation.Entries) > 0 {
-			parts = append(parts, entryBlocks(explanation.Entries, e.painter(), time.Now()))
+			parts = append(parts, entryBlocks(explanation.Entries, e.painter(), columns(e.Stdout), time.Now()))
 		}
 		for _, note := range explanation.Notes {
 			parts = append(parts, paint.Text(note)+"\n")
