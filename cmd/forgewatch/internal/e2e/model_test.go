@@ -12,8 +12,8 @@ import (
 	"testing"
 )
 
-// A model is a scripted language model on loopback. Told to "work on URL…", "check the status"
-// or "run COMMAND", it calls the tool for that. It answers anything else with "Answer N.", counting from 1.
+// A model is a scripted language model on loopback. Given one of the orders, such as "work on URL…",
+// it calls the tool for that. It answers anything else with "Answer N.", counting from 1.
 type model struct {
 	t   *testing.T
 	url string
@@ -46,6 +46,7 @@ func newModel(t *testing.T) *model {
 	m := &model{t: t}
 	apis := http.NewServeMux()
 	apis.HandleFunc("POST /v1/chat/completions", m.serveChat)
+	apis.HandleFunc("POST /v1/messages", m.serveMessages)
 	server := httptest.NewServer(apis)
 	t.Cleanup(server.Close)
 	m.url = server.URL
@@ -59,6 +60,11 @@ var orders = []struct {
 }{
 	{"work on ", "set_session_target", func(urls string) object { return object{"targets": strings.Fields(urls)} }},
 	{"check the status", "get_session_status", func(string) object { return object{} }},
+	{"delegate ", "Agent", func(task string) object { return object{"description": "Help", "prompt": task} }},
+	{"in the session ", "set_session_target", func(rest string) object {
+		id, url, _ := strings.Cut(rest, " work on ")
+		return object{"session_id": id, "target": url}
+	}},
 	{"run ", "shell", func(command string) object { return object{"command": command} }},
 }
 
