@@ -7,7 +7,10 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 )
 
-const reasonUnfinished = "its automated review has not finished"
+const (
+	reasonUnfinished = "its automated review has not finished"
+	reasonNoFindings = "its automated review has no findings left"
+)
 
 // submitted reports whether a comment was submitted as part of a review.
 func submitted(comment forge.Comment) bool {
@@ -22,10 +25,19 @@ func (c *comparison) noFinding(comment forge.Comment, old Item) string {
 		// The body of a review with inline comments only sums them up.
 		found, left := c.findings(comment.ID)
 		if left == 0 && (found > 0 || own || comment.Verdict == forge.ReviewApproved) {
-			return "its automated review has no findings left"
+			return reasonNoFindings
 		}
 	}
-	if !own || submitted(comment) || old.State == Waiting || c.Reviewers == nil {
+	if !own || submitted(comment) || c.Reviewers == nil {
+		return ""
+	}
+	// A loose note outside threads sums up the threads that come with it.
+	found, left := c.unsentThreads(comment.Author)
+	sumsUpNothing := comment.Thread == "" && left == 0
+	if old.State == Waiting {
+		if sumsUpNothing && found > 0 {
+			return reasonNoFindings
+		}
 		return ""
 	}
 	// Loose notes have only the bot's standing as a reviewer to go by.
@@ -35,6 +47,8 @@ func (c *comparison) noFinding(comment forge.Comment, old Item) string {
 		return reasonUnfinished
 	case c.Reviewers[i].State == forge.ReviewApproved:
 		return "its automated review ended in approval"
+	case sumsUpNothing && (found > 0 || c.Reviewers[i].State != forge.ReviewChangesRequested):
+		return reasonNoFindings
 	default:
 		return ""
 	}
@@ -44,6 +58,21 @@ func (c *comparison) noFinding(comment forge.Comment, old Item) string {
 func (c *comparison) findings(review string) (found, left int) {
 	for _, comment := range c.comments {
 		if comment.Review == review {
+			found++
+			if !comment.Resolved && !comment.Hidden {
+				left++
+			}
+		}
+	}
+	return found, left
+}
+
+// unsentThreads counts an author's comments in threads that are neither sent nor
+// older than the target, and those that still stand.
+func (c *comparison) unsentThreads(author forge.Author) (found, left int) {
+	for _, comment := range c.comments {
+		state := c.ledger[comment.ID].State
+		if comment.Author.Name == author.Name && comment.Thread != "" && state != Sent && state != Baseline {
 			found++
 			if !comment.Resolved && !comment.Hidden {
 				left++
