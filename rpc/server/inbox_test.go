@@ -93,7 +93,7 @@ func TestBadCallsAboutFeedback(t *testing.T) {
 		{"session/commandRan", `{"sessionID":"s","command":"ls"}`, rpc.CodeInvalidParams},
 		{"session/commandRan", `{"sessionID":"","command":"ls","output":""}`, rpc.CodeInvalidParams},
 	} {
-		if got := r.call(tt.method, tt.params); got.Error == nil || int(got.Error.Code) != tt.code {
+		if got := r.call(tt.method, tt.params); got.Error == nil || got.Error.Code != tt.code {
 			t.Errorf("%s %s: got %s, %+v; want the code %d", tt.method, tt.params, got.Result, got.Error, tt.code)
 		}
 	}
