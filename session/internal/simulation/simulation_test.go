@@ -31,7 +31,7 @@ import (
 
 var (
 	firstSeed    = flag.Uint64("first-seed", 1, "the first seed to simulate")
-	seeds        = flag.Uint64("seeds", 50, "how many seeds to simulate")
+	seeds        = flag.Uint64("seeds", 125, "how many seeds to simulate")
 	stepsPerSeed = flag.Int("steps", 18, "how many steps each seed takes")
 )
 
