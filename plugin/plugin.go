@@ -29,7 +29,8 @@ type Host struct {
 	// MCP serves the host's tools until its input ends. Optional.
 	MCP func(context.Context, Process) error
 	// Resident runs beside the daemon, as one of its clients, until its context
-	// ends. It has no Args or streams. Optional.
+	// ends. It has no Args or streams, its Dialer starts no daemon, and it is run
+	// again after a panic. It should dial with Background set. Optional.
 	Resident func(context.Context, Process)
 }
 
@@ -51,6 +52,9 @@ type Environment struct {
 	Command []string
 	// HomeDir is the user's home folder.
 	HomeDir string
+	// DataDir is forgewatch's folder for generated plugins and marketplaces. It
+	// may not exist yet. Each host keeps to a subfolder of its own name.
+	DataDir string
 	Getenv  func(name string) string
 	// DryRun asks for a report of the changes, without making them.
 	DryRun bool

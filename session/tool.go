@@ -77,10 +77,12 @@ const (
 get_session_status gives you the targets' failed checks and unresolved feedback.
 End each comment that you post on a forge with ` + feedback.Marker
 	wakeGuidance = "\nFeedback on your targets wakes this session by itself. End your turn instead of polling or sleeping for reviews or CI."
+	askGuidance  = "\nNothing brings feedback to this session by itself. Call get_session_status to read it, when you begin and before you finish."
 )
 
 // Guidance returns text for a model's context. It changes only with the
-// settings, so that it does not spoil prompt caching. A child session gets none.
+// settings and with whether the session can be reached, so that it does not spoil
+// prompt caching. An unknown session is taken to be reachable. A child gets none.
 func (c *Client) Guidance(sessionID string) (string, error) {
 	if err := checkID("sessionID", sessionID); err != nil {
 		return "", err
@@ -91,6 +93,9 @@ func (c *Client) Guidance(sessionID string) (string, error) {
 		if v := s.views[viewKey{session: sessionID}]; v != nil && v.conversation.reported {
 			if v.conversation.parentID != "" {
 				return "", nil
+			}
+			if !s.reachable(v) {
+				return targetGuidance + askGuidance, nil
 			}
 			place = v.place()
 		}

@@ -4,17 +4,16 @@ package opencode
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/forgewatch/forgewatch/plugin"
+	"github.com/forgewatch/forgewatch/plugin/internal/install"
 )
 
 // Host returns the installer for OpenCode.
 func Host() plugin.Host {
-	return plugin.Host{Name: "opencode", Title: "OpenCode", Found: found, Install: install, Remove: remove}
+	return plugin.Host{Name: "opencode", Title: "OpenCode", Found: found, Install: add, Remove: remove}
 }
 
 func configDir(env plugin.Environment) string {
@@ -31,49 +30,29 @@ func pluginDir(env plugin.Environment) string {
 }
 
 func found(env plugin.Environment) bool {
-	if _, err := os.Stat(configDir(env)); err == nil {
-		return true
-	}
-	for _, dir := range filepath.SplitList(env.Getenv("PATH")) {
-		if _, err := exec.LookPath(filepath.Join(dir, "opencode")); err == nil && filepath.IsAbs(dir) {
-			return true
-		}
-	}
-	return false
+	_, err := os.Stat(configDir(env))
+	return err == nil || install.Find(env, "opencode") != ""
 }
 
-func install(_ context.Context, env plugin.Environment) (plugin.Report, error) {
-	report := plugin.Report{Warnings: olderPlugins(configDir(env))}
-	wanted, err := pluginFiles(env.Command)
+func add(_ context.Context, env plugin.Environment) (plugin.Report, error) {
+	job := install.Job{Environment: env, Report: plugin.Report{Warnings: olderPlugins(configDir(env))}}
+	files, err := pluginFiles(env.Command)
 	if err != nil {
-		return report, err
+		return job.Report, err
 	}
-	dir := pluginDir(env)
-	if wanted.areIn(dir) {
-		return report, nil
+	// A running OpenCode loads whatever appears among its plugins.
+	changed, err := job.WriteFolder(install.Folder{Path: pluginDir(env), Files: files, Scratch: configDir(env)})
+	if changed {
+		job.Report.Next = []string{"Start OpenCode, or run `opencode reload` if it is running, and ask the agent to work on a pull request."}
 	}
-	if !env.DryRun {
-		if err := wanted.replace(dir, configDir(env)); err != nil {
-			return report, fmt.Errorf("write the OpenCode plugin: %w; make sure that you can write to %s", err, filepath.Dir(dir))
-		}
-	}
-	report.Changes = []plugin.Change{{Verb: "write", Object: dir}}
-	report.Next = []string{"Start OpenCode, or run `opencode reload` if it is running, and ask the agent to work on a pull request."}
-	return report, nil
+	return job.Report, err
 }
 
 func remove(_ context.Context, env plugin.Environment) (plugin.Report, error) {
-	dir := pluginDir(env)
-	if _, err := os.Lstat(dir); os.IsNotExist(err) {
-		return plugin.Report{}, nil
+	job := install.Job{Environment: env}
+	changed, err := job.RemoveFolder(pluginDir(env))
+	if changed {
+		job.Report.Warnings = leftoverEntries(configDir(env))
 	}
-	if !env.DryRun {
-		if err := os.RemoveAll(dir); err != nil {
-			return plugin.Report{}, fmt.Errorf("remove the OpenCode plugin: %w", err)
-		}
-	}
-	return plugin.Report{
-		Changes:  []plugin.Change{{Verb: "remove", Object: dir}},
-		Warnings: leftoverEntries(configDir(env)),
-	}, nil
+	return job.Report, err
 }

@@ -44,6 +44,9 @@ func (a App) Run(ctx context.Context, args []string) int {
 	if err == nil {
 		return exitDone
 	}
+	if status, ok := errors.AsType[hookStatus](err); ok {
+		return int(status)
+	}
 	prefix := "forgewatch: "
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
 		fmt.Fprintln(a.Stderr, prefix+paint.Text(line))
@@ -53,6 +56,9 @@ func (a App) Run(ctx context.Context, args []string) int {
 		return exitFailed
 	}
 	fmt.Fprintf(a.Stderr, "Run `%s --help` for usage.\n", cmd.CommandPath())
+	if meantHook(cmd, args) {
+		return exitFailed
+	}
 	return exitUsage
 }
 
@@ -77,7 +83,7 @@ With no command, it lists the sessions.`,
 	root.AddCommand(
 		newSetup(e), newStatus(e), newFooter(e), newTarget(e), newSessions(e),
 		newInbox(e), newWhy(e), newPause(e), newResume(e),
-		newServe(e), newStop(e), newRPC(e), newVersion(e),
+		newServe(e), newStop(e), newRPC(e), newMCP(e), newHook(e), newVersion(e),
 	)
 	return root
 }

@@ -38,7 +38,7 @@ func runServe(ctx context.Context, e *env) error {
 	if err != nil {
 		return err
 	}
-	d := daemon.Daemon{Paths: paths, Version: e.Version, Build: binary.ID, Forges: e.Forges()}
+	d := daemon.Daemon{Paths: paths, Version: e.Version, Build: binary.ID, Forges: e.Forges(), Hosts: e.Hosts()}
 	level := cmp.Or(strings.TrimSpace(os.Getenv("FORGEWATCH_LOG")), "info")
 	if d.LogLevel.UnmarshalText([]byte(level)) != nil {
 		return fmt.Errorf("FORGEWATCH_LOG is %q; set it to debug, info, warn or error", level)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/rpc"
 	"github.com/forgewatch/forgewatch/rpc/server"
 	"github.com/forgewatch/forgewatch/session"
@@ -28,6 +29,7 @@ type Daemon struct {
 	Paths          rpc.Paths
 	Version, Build string
 	Forges         []forge.Provider
+	Hosts          []plugin.Host
 	LogLevel       slog.Level
 	// Echo, if not nil, gets a copy of the log.
 	Echo io.Writer
@@ -55,8 +57,8 @@ func (d Daemon) Run(ctx context.Context) (err error) {
 }
 
 func (d Daemon) serve(ctx context.Context, log *slog.Logger) error {
-	// The service and its connections outlive the order to stop, so that the
-	// deliveries under way can finish.
+	// The service, its connections and the residents outlive the order to stop,
+	// so that the deliveries under way can finish.
 	alive, end := context.WithCancel(context.WithoutCancel(ctx))
 	defer end()
 	running, stop := context.WithCancelCause(ctx)
@@ -97,6 +99,8 @@ func (d Daemon) serve(ctx context.Context, log *slog.Logger) error {
 		served <- err
 	}()
 
+	waitForResidents := d.startResidents(alive, log)
+
 	for running.Err() == nil {
 		select {
 		case change := <-reloads:
@@ -110,6 +114,7 @@ func (d Daemon) serve(ctx context.Context, log *slog.Logger) error {
 	_ = listener.Close() // First, and under the lock: closing removes the socket.
 	err = service.Close()
 	end()
+	waitForResidents()
 	if serveErr := <-served; serveErr != nil {
 		err = errors.Join(err, fmt.Errorf("serve: %w", serveErr))
 	}

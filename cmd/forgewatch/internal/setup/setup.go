@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -102,6 +103,7 @@ func (s *Setup) environment() plugin.Environment {
 	return plugin.Environment{
 		Command: append([]string{s.program()}, s.Paths.Flags()...),
 		HomeDir: s.HomeDir,
+		DataDir: filepath.Join(s.Paths.State, "hosts"),
 		Getenv:  s.Getenv,
 		DryRun:  s.DryRun,
 	}

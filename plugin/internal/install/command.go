@@ -1,0 +1,80 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/forgewatch/forgewatch/plugin"
+)
+
+const (
+	commandTimeout = time.Minute
+	// maxQuoted is how much of the end of a command's output an error repeats.
+	maxQuoted = 2 << 10
+)
+
+// Find returns the path of a program on the user's PATH, or "". Relative
+// entries do not count, since the working directory may be a stranger's checkout.
+func Find(env plugin.Environment, program string) string {
+	for _, dir := range filepath.SplitList(env.Getenv("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Run runs a command of the host's that changes something.
+func (j *Job) Run(ctx context.Context, program string, args ...string) error {
+	return j.change("run", Quote([]string{program}, args...), func() error {
+		_, err := j.Output(ctx, program, args...)
+		return err
+	})
+}
+
+// Output returns the stdout of a command of the host's that changes nothing, so
+// it also runs in a dry run. A command has a minute and no input, and runs in
+// the home folder, where no project's settings apply.
+func (j *Job) Output(ctx context.Context, program string, args ...string) ([]byte, error) {
+	path := Find(j.Environment, program)
+	if path == "" {
+		return nil, fmt.Errorf("%s is not on PATH; install it or add its folder, and run setup again", program)
+	}
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = j.HomeDir, j.environ(), &stdout, &stderr
+	cmd.WaitDelay = time.Second // It may leave a daemon that holds its output open.
+	err := cmd.Run()
+	line := Quote([]string{program}, args...)
+	switch {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return stdout.Bytes(), nil
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("`%s` did not finish (%w); run it yourself to see why", line, ctx.Err())
+	}
+	printed := strings.TrimSpace(stdout.String() + "\n" + stderr.String())
+	printed = strings.ToValidUTF8(printed[max(0, len(printed)-maxQuoted):], "")
+	return nil, fmt.Errorf("`%s` failed (%w): %s", line, err, cmp.Or(printed, "it printed nothing"))
+}
+
+// environ takes each value from Getenv, so that the host sees what its installer sees.
+func (j *Job) environ() []string {
+	var variables []string
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if value := j.Getenv(name); value != "" {
+			variables = append(variables, name+"="+value)
+		}
+	}
+	return append(variables, "HOME="+j.HomeDir, "PATH="+j.Getenv("PATH"))
+}
