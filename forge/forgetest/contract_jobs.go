@@ -58,7 +58,7 @@ func (s *scene) logs() map[string]string {
 		s.expect("error", err, nil)
 		for _, job := range jobs {
 			s.expect("the job has a link", strings.HasPrefix(job.URL, s.repo.Server.URL+"/"), true)
-			logs[strings.TrimPrefix(job.Name, "CI / ")] += s.log(reader, job)
+			logs[job.Name] += s.log(reader, job)
 		}
 	}
 	return logs

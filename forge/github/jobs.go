@@ -4,22 +4,23 @@ import (
 	"context"
 	"io"
 	"net/url"
-	"strings"
+	"regexp"
 
 	"github.com/forgewatch/forgewatch/forge"
 )
 
-// actionsKey begins the key of each check that is a job of GitHub Actions.
-const actionsKey = "run github-actions "
+// actionsKey matches the key of a check that is a job of GitHub Actions, and captures the job's name.
+var actionsKey = regexp.MustCompile(`(?s)^run github-actions \S* \S* (.*)`)
 
 var _ forge.JobReader = (*client)(nil)
 
 // FailedJobs asks nothing: a job of GitHub Actions is a check, under the same ID.
 func (c *client) FailedJobs(_ context.Context, _ forge.Ref, check forge.Check) ([]forge.Job, error) {
-	if check.State != forge.CheckFailed || !strings.HasPrefix(check.Key, actionsKey) {
+	match := actionsKey.FindStringSubmatch(check.Key)
+	if check.State != forge.CheckFailed || match == nil {
 		return nil, nil
 	}
-	return []forge.Job{{Name: check.Name, URL: check.URL, ID: check.RunID}}, nil
+	return []forge.Job{{Name: match[1], URL: check.URL, ID: check.RunID}}, nil
 }
 
 func (c *client) OpenLog(ctx context.Context, ref forge.Ref, job forge.Job) (io.ReadCloser, error) {
