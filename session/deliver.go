@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
@@ -57,7 +58,8 @@ func (r *round) planDelivery() {
 	}
 	work.recheckUntil = r.now.Add(recheckPatience)
 	mark := r.marks.Next()
-	for _, item := range due {
+	// What is waiting may yet join: it can fall due meanwhile, or the frozen message be withdrawn.
+	for _, item := range slices.Concat(due, c.outbox.Waiting) {
 		if t := c.target(item.Request); t != nil && r.now.Sub(t.commentsRead) > freshEnough {
 			t.rereadStatus, t.rereadComments = mark, mark
 		}

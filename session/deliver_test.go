@@ -172,3 +172,26 @@ func TestNothingGoesForAPullRequestMergedWhileNobodyListened(t *testing.T) {
 		w.host.noMessage()
 	}, func(s *session.Settings) { s.Poll = time.Hour })
 }
+
+func TestWhatJoinsAReissuedMessageIsReadAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr, other := w.open(), w.repo.Open(forgetest.Proposal{Number: 8})
+		w.host.setTarget("s", pr.URL(), other.URL())
+		w.host.set(&w.host.onDeliver, refuse)
+		frozen := pr.Comment(ann, "in the frozen message")
+		w.host.event("s", "turnEnded")
+		w.pass(quiet + time.Second)
+		w.contains(take(w.host, &w.host.attempts)[0].Text, "in the frozen message")
+
+		other.Comment(ann, "still true")
+		behind := other.CommentOn(bob, inline("obsolete"))
+		w.host.event("s", "turnEnded")
+		pr.Delete(frozen)
+		other.Resolve(behind)
+		w.host.set(&w.host.onDeliver, nil)
+		w.pass(retry)
+		text := w.host.message().Text
+		w.contains(text, "still true")
+		w.lacks(text, "in the frozen message", "obsolete")
+	}, func(s *session.Settings) { s.Poll = time.Hour })
+}
