@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
@@ -28,13 +29,13 @@ var errUnjudged = errors.New("some comments are not judged yet")
 // followComments has a target's comments read whenever its fingerprint changes,
 // and now and then for what a fingerprint can miss. It returns the last failure.
 func (r *round) followComments(t *trackedTarget, status forge.Status) error {
-	fingerprint := status.Fingerprint
+	signs := []string{status.Fingerprint}
 	for _, reviewer := range status.Reviewers {
 		if reviewer.Bot { // A bot's notes may be waiting for its review to finish.
-			fingerprint += " " + string(reviewer.State)
+			signs = append(signs, string(reviewer.State))
 		}
 	}
-	if fingerprint != t.fingerprint {
+	if fingerprint := strings.Join(signs, " "); fingerprint != t.fingerprint {
 		t.fingerprint, t.rereadComments = fingerprint, r.marks.Next()
 	}
 	need := schedule.Need{

@@ -67,8 +67,13 @@ func TestConflictIsSentEachTimeItArises(t *testing.T) {
 			state forge.Mergeability
 			sent  int
 		}{
-			{forge.Mergeable, 0}, {forge.Conflicting, 1}, {forge.MergeUnknown, 0}, {forge.Conflicting, 0},
-			{forge.Mergeable, 0}, {forge.MergeUnknown, 0}, {forge.Conflicting, 1},
+			{forge.Mergeable, 0},
+			{forge.Conflicting, 1},
+			{forge.MergeUnknown, 0},
+			{forge.Conflicting, 0},
+			{forge.Mergeable, 0},
+			{forge.MergeUnknown, 0},
+			{forge.Conflicting, 1},
 		} {
 			pr.SetMergeable(step.state)
 			w.pass(poll)

@@ -62,8 +62,8 @@ func (s *Service) owns(v *view, request string) bool {
 func (s *Service) announceParked(v *view) {
 	c := v.conversation
 	s.notify(v, Notice{Title: "This session needs a person", Variant: "warning", Message: fmt.Sprintf(
-		"The agent was woken %s in a row. Further feedback waits until you prompt it, or run `forgewatch resume --session %s`.",
-		wording.Count(c.Wakes, "time"), c.ID)})
+		"The agent was woken %s in a row. Further feedback waits until you prompt it, or run `forgewatch resume`.",
+		wording.Count(c.Wakes, "time"))})
 }
 
 // SetPaused holds or releases a session's deliveries or, with no ID, those of
