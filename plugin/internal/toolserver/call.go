@@ -15,8 +15,8 @@ import (
 const (
 	// answerTimeout bounds what the daemon answers without asking a forge.
 	answerTimeout = 5 * time.Second
-	// statusTimeout is below the minute after which hosts give up on a tool.
-	statusTimeout = 50 * time.Second
+	// statusTimeout is well above the daemon's own wait for a forge.
+	statusTimeout = 15 * time.Second
 )
 
 // call turns every failure into a result, which the model can read and work on from.
@@ -62,8 +62,7 @@ func (s *server) forward(ctx context.Context, request *mcp.CallToolRequest) (rpc
 	return result, err
 }
 
-// introduce tells the daemon where the caller's session is. It also shows
-// quickly that the daemon answers, before a call that may take long.
+// introduce tells the daemon where the caller's session is.
 func (s *server) introduce(ctx context.Context, caller Caller) (client *rpc.Client, sessionID string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
@@ -76,8 +75,6 @@ func (s *server) introduce(ctx context.Context, caller Caller) (client *rpc.Clie
 	}
 	if caller.Directory != "" && caller.AgentID == "" {
 		err = client.UpdateSession(ctx, rpc.SessionUpdate{SessionID: caller.SessionID, Event: rpc.SessionMoved, Directory: caller.Directory})
-	} else {
-		_, err = client.Target(ctx, caller.SessionID)
 	}
 	return client, caller.SessionID, err
 }

@@ -32,10 +32,11 @@ func (s *server) awaiting(started <-chan struct{}) mcp.Middleware {
 			case "initialize", "server/discover", "tools/list":
 				<-started
 			}
+			loading := s.offered.Load() == nil
 			result, err := next(ctx, method, request)
 			if err != nil {
 				// A host may remember a tool from an earlier run.
-				if call, ok := request.(*mcp.CallToolRequest); ok && s.offered.Load() == nil {
+				if call, ok := request.(*mcp.CallToolRequest); ok && loading {
 					return s.call(ctx, call)
 				}
 				return result, err
