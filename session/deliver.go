@@ -60,8 +60,12 @@ func (r *round) planDelivery() {
 	mark := r.marks.Next()
 	// What is waiting may yet join: it can fall due meanwhile, or the frozen message be withdrawn.
 	for _, item := range slices.Concat(due, c.outbox.Waiting) {
-		if t := c.target(item.Request); t != nil && r.now.Sub(t.commentsRead) > freshEnough {
+		switch t := c.target(item.Request); {
+		case t == nil:
+		case r.now.Sub(t.commentsRead) > freshEnough:
 			t.rereadStatus, t.rereadComments = mark, mark
+		case r.now.Sub(r.lookups.statuses.Peek(t.ref).Finished) > freshEnough:
+			t.rereadStatus = mark
 		}
 	}
 }

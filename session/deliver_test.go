@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/forge/forgetest"
 	"github.com/forgewatch/forgewatch/session"
 )
@@ -194,4 +195,19 @@ func TestWhatJoinsAReissuedMessageIsReadAgain(t *testing.T) {
 		w.contains(text, "still true")
 		w.lacks(text, "in the frozen message", "obsolete")
 	}, func(s *session.Settings) { s.Poll = time.Hour })
+}
+
+func TestFreshCommentsDoNotVouchForTheStatus(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.host.open("other", "Same work")
+		w.host.setTarget("other", pr.URL())
+		w.host.event("other", "closed")
+		pr.Review(ann, forge.ReviewChangesRequested, "too late")
+		pr.Merge()
+		w.pass(time.Minute)
+		w.host.event("other", "opened") // This has only the comments read.
+		w.pass(time.Hour)
+		w.host.noMessage()
+	})
 }
