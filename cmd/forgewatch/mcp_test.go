@@ -34,7 +34,7 @@ func newMCPUser(t *testing.T, config string, env ...string) *mcpUser {
 	var err error
 	u.home, err = filepath.EvalSymlinks(t.TempDir())
 	u.must(err)
-	u.env = append(env, "HOME="+u.home, "FORGEWATCH_HOME="+u.home, "GORACE=atexit_sleep_ms=0")
+	u.env = append([]string{"HOME=" + u.home, "FORGEWATCH_HOME=" + u.home, "GORACE=atexit_sleep_ms=0"}, env...)
 	u.must(os.WriteFile(filepath.Join(u.home, "config.yaml"), []byte(config), 0o600))
 	t.Cleanup(func() { u.must(stopDaemons(u.home)) })
 	return u
