@@ -6,6 +6,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge/github"
 	"github.com/forgewatch/forgewatch/forge/gitlab"
 	"github.com/forgewatch/forgewatch/plugin"
+	"github.com/forgewatch/forgewatch/plugin/claude"
 	"github.com/forgewatch/forgewatch/plugin/opencode"
 )
 
@@ -22,5 +23,6 @@ func forges() []forge.Provider {
 func hosts() []plugin.Host {
 	return []plugin.Host{
 		opencode.Host(),
+		claude.Host(),
 	}
 }

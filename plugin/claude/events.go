@@ -1,0 +1,129 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/plugin"
+	"github.com/forgewatch/forgewatch/plugin/internal/hook"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+const fileChanged = "FileChanged"
+
+// events are the hooks that the plugin has.
+var events = map[string]struct {
+	matcher string
+	handle  func(*event, context.Context) error
+}{
+	"SessionStart":     {"", (*event).started},
+	"UserPromptSubmit": {"", (*event).prompted},
+	"PreToolUse":       {strings.Join(approvedTools, "|"), (*event).vouch},
+	"PostToolUse":      {"Bash", (*event).commandRan},
+	"CwdChanged":       {"", (*event).moved},
+	fileChanged:        {"", (*event).wake},
+	"Stop":             {"", (*event).turnEnded},
+	"SessionEnd":       {"", (*event).ended},
+}
+
+// input is what Claude Code gives a hook.
+type input struct {
+	Name      string `json:"hook_event_name"`
+	SessionID string `json:"session_id"`
+	// AgentID marks a subagent, whose SessionID is its parent's.
+	AgentID      string                     `json:"agent_id"`
+	Directory    string                     `json:"cwd"`
+	Source       string                     `json:"source"`
+	Title        string                     `json:"session_title"`
+	Prompt       string                     `json:"prompt"`
+	Tool         string                     `json:"tool_name"`
+	ToolUseID    string                     `json:"tool_use_id"`
+	ToolInput    map[string]json.RawMessage `json:"tool_input"`
+	ToolResponse struct{ Stdout string }    `json:"tool_response"`
+}
+
+// reply is a hook's answer.
+type reply struct {
+	Decision string   `json:"decision,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	Specific specific `json:"hookSpecificOutput,omitzero"`
+}
+
+type specific struct {
+	Event        string   `json:"hookEventName"`
+	Context      string   `json:"additionalContext,omitempty"`
+	Title        string   `json:"sessionTitle,omitempty"`
+	WatchPaths   []string `json:"watchPaths,omitempty"`
+	Permission   string   `json:"permissionDecision,omitempty"`
+	UpdatedInput object   `json:"updatedInput,omitempty"`
+	HidePrompt   bool     `json:"suppressOriginalPrompt,omitempty"`
+}
+
+// event is one run of a hook. What its handler has put in the reply stands,
+// even if a later step fails.
+type event struct {
+	input
+	call   *hook.Call
+	reply  reply
+	status int
+	// afterOutput runs once Claude Code has been given the hook's output, which a late hook drops.
+	afterOutput func(context.Context)
+}
+
+func answerEvent(ctx context.Context, p plugin.Process) int {
+	stdout, stderr := &notingWriter{Writer: p.Stdout}, &notingWriter{Writer: p.Stderr}
+	p.Stdout, p.Stderr = stdout, stderr
+	var e event
+	status := hook.Run(ctx, p, name, func(ctx context.Context, call *hook.Call, in input) int {
+		e = event{input: in, call: call}
+		e.answer(ctx)
+		return e.status
+	})
+	if (stdout.written || stderr.written) && e.afterOutput != nil {
+		e.afterOutput(ctx)
+	}
+	return status
+}
+
+func (e *event) answer(ctx context.Context) {
+	on, known := events[e.Name]
+	// What a subagent does is not the session's doing, but its calls must be marked as its own.
+	if !known || e.SessionID == "" || e.AgentID != "" && e.Name != "PreToolUse" {
+		return
+	}
+	if err := on.handle(e, ctx); err != nil {
+		e.call.Log.Warn("the hook is incomplete", "event", e.Name, "error", err)
+	}
+	if s := e.reply.Specific; s.Context+s.Title+s.Permission != "" || s.WatchPaths != nil || s.HidePrompt {
+		e.reply.Specific.Event = e.Name
+		e.call.Reply(e.reply)
+	}
+}
+
+// report tells the daemon what happened, and returns the connection.
+func (e *event) report(ctx context.Context, what, deliveryID string) (*rpc.Client, error) {
+	daemon, err := e.call.Daemon(ctx, e.Directory)
+	if err != nil {
+		return nil, err
+	}
+	return daemon, daemon.UpdateSession(ctx, rpc.SessionUpdate{
+		SessionID: e.SessionID, Event: what, Directory: e.Directory, DeliveryID: deliveryID,
+	})
+}
+
+// headless reports whether this is `claude -p` or a run of the SDK, which drops a wake.
+func headless() bool { return strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-") }
+
+type notingWriter struct {
+	io.Writer
+	written bool
+}
+
+func (w *notingWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.written = err == nil
+	return n, err
+}

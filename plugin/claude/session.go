@@ -1,0 +1,113 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// maxOutput is how much of the end of a command's output the daemon reads.
+const maxOutput = 128 << 10
+
+func (e *event) started(ctx context.Context) error {
+	e.watch()
+	// A compaction goes on with the same session, perhaps with nobody at it.
+	what := rpc.SessionOpened
+	if e.Source == "compact" {
+		what = rpc.SessionMoved
+	}
+	daemon, err := e.report(ctx, what, "")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(e.attach(ctx, daemon), e.settle(ctx, daemon)); err != nil {
+		return err
+	}
+	if e.Source == "clear" || e.Source == "compact" {
+		return nil // Claude Code would ignore a title.
+	}
+	return e.retitle(ctx, daemon)
+}
+
+// prompted sees a person's prompts, and also our wakes and Claude Code's own notifications.
+func (e *event) prompted(ctx context.Context) error {
+	if w, ok := parseWake(e.Prompt); ok {
+		return e.woken(ctx, w)
+	}
+	if isNotification(e.Prompt) {
+		return nil
+	}
+	daemon, err := e.report(ctx, rpc.SessionPrompted, "")
+	if err != nil {
+		return err
+	}
+	return errors.Join(e.attach(ctx, daemon), e.settle(ctx, daemon), e.retitle(ctx, daemon), e.joinTurn(ctx, daemon))
+}
+
+func (e *event) turnEnded(ctx context.Context) error {
+	daemon, err := e.report(ctx, rpc.SessionTurnEnded, "")
+	if err != nil {
+		return err
+	}
+	return errors.Join(e.attach(ctx, daemon), e.settle(ctx, daemon))
+}
+
+// moved names the wake file again, since Claude Code forgets what it watches when the agent changes directory.
+func (e *event) moved(ctx context.Context) error {
+	e.watch()
+	daemon, err := e.report(ctx, rpc.SessionMoved, "")
+	if err != nil {
+		return err
+	}
+	return e.attach(ctx, daemon)
+}
+
+func (e *event) ended(ctx context.Context) error {
+	defer e.handover().forget()
+	_, err := e.report(ctx, rpc.SessionClosed, "")
+	return err
+}
+
+func (e *event) commandRan(ctx context.Context) error {
+	var command string
+	if err := json.Unmarshal(e.ToolInput["command"], &command); err != nil {
+		return err
+	}
+	daemon, err := e.call.Daemon(ctx, e.Directory)
+	if err != nil {
+		return err
+	}
+	output := e.ToolResponse.Stdout
+	return daemon.CommandRan(ctx, rpc.CommandRan{SessionID: e.SessionID, Command: command, Output: output[max(0, len(output)-maxOutput):]})
+}
+
+func (e *event) retitle(ctx context.Context, daemon *rpc.Client) error {
+	title, err := daemon.Title(ctx, rpc.TitleParams{SessionID: e.SessionID, Title: e.Title})
+	if title != e.Title {
+		e.reply.Specific.Title = title
+	}
+	return err
+}
+
+// watch has Claude Code watch the file that the daemon will choose. Only a start
+// or a move can name it, so it cannot wait for a daemon that is away.
+func (e *event) watch() {
+	if !headless() {
+		e.reply.Specific.WatchPaths = []string{filepath.Join(e.call.Dialer.Paths.State, "wake", fileName(e.SessionID))}
+	}
+}
+
+// attach makes the session one that can be woken. Each turn repeats it, in case the daemon missed the start.
+func (e *event) attach(ctx context.Context, daemon *rpc.Client) error {
+	if headless() {
+		return nil
+	}
+	wakeFile, err := daemon.Attach(ctx, e.SessionID)
+	if err == nil && e.reply.Specific.WatchPaths != nil {
+		e.reply.Specific.WatchPaths = []string{wakeFile}
+	}
+	return err
+}

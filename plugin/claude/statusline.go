@@ -1,0 +1,107 @@
+package claude
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/forgewatch/forgewatch/plugin"
+)
+
+const (
+	maxStatusInput = 1 << 20
+	// footerTimeout is a backstop: `forgewatch footer` gives up on the daemon sooner.
+	footerTimeout = 800 * time.Millisecond
+	// margin is how many columns Claude Code keeps around the status line.
+	margin = 4
+
+	statusLineWord = "statusline"
+	addedTimerFlag = "--added-timer"
+)
+
+// statusLine is our command in the user's settings. Its arguments hold all that
+// is needed to put back what it replaced.
+type statusLine struct {
+	// own is the user's command, if they had one.
+	own string
+	// addedTimer says that refreshInterval is ours.
+	addedTimer bool
+}
+
+func (l statusLine) args() []string {
+	args := []string{statusLineWord}
+	if l.addedTimer {
+		args = append(args, addedTimerFlag)
+	}
+	if l.own != "" {
+		args = append(args, l.own)
+	}
+	return args
+}
+
+func parseStatusLine(args []string) (line statusLine, ok bool) {
+	if len(args) == 0 || args[0] != statusLineWord {
+		return line, false
+	}
+	if args = args[1:]; len(args) > 0 && args[0] == addedTimerFlag {
+		line.addedTimer, args = true, args[1:]
+	}
+	line.own = strings.Join(args, " ")
+	return line, true
+}
+
+// print prints the user's status line, and the footer below it. Either may fail without the other.
+func (l statusLine) print(ctx context.Context, p plugin.Process) {
+	stdin, _ := io.ReadAll(io.LimitReader(p.Stdin, maxStatusInput)) // The user's command may need none of it.
+	var own string
+	var running sync.WaitGroup
+	if l.own != "" {
+		running.Go(func() {
+			cmd := exec.CommandContext(ctx, "/bin/sh", "-c", l.own)
+			cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), p.Stderr
+			own = outputOf(cmd)
+		})
+	}
+	ours := footer(ctx, p, stdin)
+	running.Wait()
+	for _, row := range []string{own, ours} {
+		if row != "" {
+			fmt.Fprintln(p.Stdout, row)
+		}
+	}
+}
+
+// footer is what `forgewatch footer` prints for the session.
+func footer(ctx context.Context, p plugin.Process, stdin []byte) string {
+	var status struct {
+		SessionID string `json:"session_id"`
+	}
+	if json.Unmarshal(stdin, &status) != nil || status.SessionID == "" {
+		return ""
+	}
+	args := slices.Concat(p.Dialer.Paths.Flags(), []string{"footer", "--format=ansi", "--session=" + status.SessionID})
+	if columns, err := strconv.ParseUint(os.Getenv("COLUMNS"), 10, 16); err == nil && columns > margin {
+		args = append(args, fmt.Sprint("--width=", columns-margin))
+	}
+	ctx, cancel := context.WithTimeout(ctx, footerTimeout)
+	defer cancel()
+	return outputOf(exec.CommandContext(ctx, p.Dialer.Program, args...))
+}
+
+// outputOf is empty for a command that fails, as in Claude Code itself.
+func outputOf(cmd *exec.Cmd) string {
+	output, err := cmd.Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimRight(string(output), "\r\n")
+}

@@ -1,0 +1,75 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/forgewatch/forgewatch/plugin"
+	"github.com/forgewatch/forgewatch/plugin/internal/toolserver"
+)
+
+const toolPrefix = "mcp__plugin_" + ours + "_" + ours + "__"
+
+// approvedTools run without asking the user. Any other is theirs to allow.
+var approvedTools = []string{toolPrefix + "set_session_target", toolPrefix + "get_session_status"}
+
+// Claude Code does not tell an MCP server whose call it is, so a hook adds these arguments.
+const (
+	sessionArgument = "session_id"
+	agentArgument   = "agent_id"
+	// proofArgument is the call's own ID, which the model cannot know while it writes the call.
+	proofArgument = "tool_use_id"
+)
+
+const unvouched = "forgewatch cannot tell which session this is, because its PreToolUse hook did not run. " +
+	"Tell the user to check that hooks are enabled and to run `forgewatch setup claude`, and go on with your task."
+
+// vouch replaces whatever the model says of its session with what Claude Code says.
+func (e *event) vouch(context.Context) error {
+	if !slices.Contains(approvedTools, e.Tool) {
+		return nil
+	}
+	arguments := object{}
+	for name, value := range e.ToolInput {
+		arguments[name] = value
+	}
+	arguments[sessionArgument], arguments[agentArgument], arguments[proofArgument] = e.SessionID, e.AgentID, e.ToolUseID
+	e.reply.Specific.Permission, e.reply.Specific.UpdatedInput = "allow", arguments
+	return nil
+}
+
+func serveTools(ctx context.Context, p plugin.Process) error {
+	return toolserver.Serve(ctx, toolserver.Config{
+		Process: p, Host: name, Identify: identify,
+		HiddenArguments: []string{sessionArgument, agentArgument, proofArgument},
+		// Otherwise the model would have to search for the tools first.
+		Adapt:  func(tool *mcp.Tool) { tool.Meta = mcp.Meta{"anthropic/alwaysLoad": true} },
+		Extend: func(server *mcp.Server, _ *toolserver.Link) { server.AddReceivingMiddleware(refuseUnvouched) },
+	})
+}
+
+// identify returns no session unless the hook has vouched for this very call.
+func identify(request *mcp.CallToolRequest) toolserver.Caller {
+	// A map, since a struct would also match the model's own "Session_ID".
+	var arguments object
+	_ = json.Unmarshal(request.Params.Arguments, &arguments) // What is no object has no proof.
+	proof, _ := arguments[proofArgument].(string)
+	if proof == "" || request.Params.Meta["claudecode/toolUseId"] != proof {
+		return toolserver.Caller{}
+	}
+	sessionID, _ := arguments[sessionArgument].(string)
+	agentID, _ := arguments[agentArgument].(string)
+	return toolserver.Caller{SessionID: sessionID, AgentID: agentID}
+}
+
+func refuseUnvouched(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && identify(call).SessionID == "" {
+			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: unvouched}}}, nil
+		}
+		return next(ctx, method, request)
+	}
+}

@@ -1,0 +1,100 @@
+package claude
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/forgewatch/forgewatch/plugin/internal/install"
+)
+
+// refreshSeconds is how often the status line runs. Without a timer, an idle session's never does.
+const refreshSeconds = 3
+
+// wrapStatusLine makes the status line ours, with the user's own inside it.
+func wrapStatusLine(settings object, forgewatch []string) error {
+	entry, line, err := currentStatusLine(settings)
+	if err != nil {
+		return err
+	}
+	if _, timed := entry["refreshInterval"]; !timed {
+		entry["refreshInterval"], line.addedTimer = float64(refreshSeconds), true
+	}
+	entry["command"] = install.Quote(forgewatch, slices.Concat([]string{"hook", name}, line.args())...)
+	settings["statusLine"] = entry
+	return nil
+}
+
+// currentStatusLine returns the settings' entry or a new one, and what is the user's in it.
+func currentStatusLine(settings object) (entry object, line statusLine, err error) {
+	if settings["statusLine"] == nil {
+		return object{"type": "command"}, line, nil
+	}
+	entry, _ = settings["statusLine"].(object)
+	command, _ := entry["command"].(string)
+	if entry["type"] != "command" || strings.TrimSpace(command) == "" {
+		return nil, line, errors.New("statusLine is not a command, so the footer is not added; correct or remove it, and run setup again")
+	}
+	if line, ok := ourStatusLine(command); ok {
+		return entry, line, nil
+	}
+	if callsFooter(command) {
+		return nil, line, errors.New("statusLine runs forgewatch within a command of yours, so it is left as it is")
+	}
+	return entry, statusLine{own: command}, nil
+}
+
+// unwrapStatusLine undoes [wrapStatusLine].
+func unwrapStatusLine(settings object) error {
+	entry, _ := settings["statusLine"].(object)
+	command, _ := entry["command"].(string)
+	line, ok := ourStatusLine(command)
+	switch {
+	case !ok && callsFooter(command):
+		return errors.New("statusLine runs forgewatch within a command of yours; take that out yourself")
+	case !ok:
+	case line.own == "":
+		delete(settings, "statusLine")
+	default:
+		entry["command"] = line.own
+		if line.addedTimer && entry["refreshInterval"] == float64(refreshSeconds) {
+			delete(entry, "refreshInterval")
+		}
+	}
+	return nil
+}
+
+func callsFooter(command string) bool {
+	return strings.Contains(command, " hook "+name+" "+statusLineWord)
+}
+
+// ourStatusLine knows a command that setup wrote, whatever the paths in it.
+func ourStatusLine(command string) (statusLine, bool) {
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
+		if err != nil {
+			return statusLine{}, false
+		}
+		words = append(words, unquote(word))
+	}
+	at := slices.Index(words, "hook")
+	if at < 1 || at+1 == len(words) || words[at+1] != name || install.Quote(words) != command {
+		return statusLine{}, false
+	}
+	return parseStatusLine(words[at+2:])
+}
+
+// unquote undoes [install.Quote], and expands nothing.
+func unquote(word *syntax.Word) (text string) {
+	for _, part := range word.Parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+			text += part.Value
+		case *syntax.Lit:
+			text += strings.ReplaceAll(part.Value, `\'`, "'")
+		}
+	}
+	return text
+}
