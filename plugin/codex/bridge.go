@@ -1,0 +1,127 @@
+package codex
+
+import (
+	"context"
+	"sync"
+
+	"github.com/forgewatch/forgewatch/plugin"
+	"github.com/forgewatch/forgewatch/plugin/codex/internal/appserver"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// A bridge serves the threads of one app-server that are open in a terminal.
+//
+// Each has a connection of its own to the daemon, so that it can be hung up
+// alone. Its messages then stay with the daemon, as those of `codex exec` do,
+// and the hook claims them at the next prompt.
+type bridge struct {
+	plugin.Process
+	server *appserver.Conn
+	// links belongs to runBridge's goroutine.
+	links map[string]*link
+
+	mu sync.Mutex
+	// stirred holds the threads to look at again, and whether each was deleted.
+	stirred map[string]bool
+	stir    signal
+}
+
+// runBridge returns when the app-server has gone, or at once if there is none.
+func runBridge(ctx context.Context, p plugin.Process, home string) {
+	b := &bridge{Process: p, links: map[string]*link{}, stirred: map[string]bool{}, stir: newSignal()}
+	var err error
+	if b.server, err = appserver.Dial(ctx, home, p.Version, b.note); err != nil {
+		p.Log.Debug("no Codex app-server, so feedback waits for the next prompt", "home", home, "error", err)
+		return
+	}
+	defer b.server.Close()
+	defer func() {
+		for id := range b.links {
+			b.drop(id)
+		}
+	}()
+	loaded, err := b.server.Loaded(ctx)
+	if err != nil {
+		p.Log.Warn("cannot list Codex's threads", "error", err)
+	}
+	for _, id := range loaded {
+		b.note(id, false)
+	}
+	for {
+		select {
+		case <-b.stir:
+			for id, deleted := range b.takeStirred() {
+				if err := b.review(ctx, id, deleted); err != nil && ctx.Err() == nil {
+					p.Log.Warn("cannot report a Codex thread", "thread", id, "error", err)
+				}
+			}
+		case <-b.server.Done():
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (b *bridge) note(id string, deleted bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.stirred[id] = b.stirred[id] || deleted
+	b.stir.raise()
+}
+
+func (b *bridge) takeStirred() map[string]bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	stirred := b.stirred
+	b.stirred = map[string]bool{}
+	return stirred
+}
+
+// review links or drops a thread, by what it is now.
+func (b *bridge) review(ctx context.Context, id string, deleted bool) error {
+	if deleted {
+		b.drop(id)
+		return b.forget(ctx, id)
+	}
+	thread, err := b.server.Read(ctx, id)
+	if err != nil || !b.server.Attended(ctx, thread) {
+		b.drop(id)
+		return nil
+	}
+	l := b.links[id]
+	if l == nil || l.hungUp.Load() {
+		if l != nil && thread.Busy() {
+			return nil // A message waits for the end of this turn.
+		}
+		b.drop(id)
+		if l, err = b.dialLink(ctx, id); err != nil {
+			return err
+		}
+		b.links[id] = l
+	}
+	for _, event := range []string{rpc.SessionOpened, rpc.SessionRenamed} {
+		err := l.client.UpdateSession(ctx, rpc.SessionUpdate{SessionID: id, Event: event, Directory: thread.Cwd, Title: thread.Name})
+		if err != nil && !l.hungUp.Load() {
+			b.drop(id)
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bridge) drop(id string) {
+	if l := b.links[id]; l != nil {
+		l.close()
+		delete(b.links, id)
+	}
+}
+
+func (b *bridge) forget(ctx context.Context, id string) error {
+	l, err := b.dialLink(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+	return l.client.UpdateSession(ctx, rpc.SessionUpdate{SessionID: id, Event: rpc.SessionDeleted})
+}

@@ -1,0 +1,96 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/forgewatch/forgewatch/plugin/internal/delivered"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// errHungUp reaches nobody: the connection has ended before it is returned.
+var errHungUp = errors.New("the thread cannot be served now")
+
+// A link is the connection on which the daemon calls about one thread.
+type link struct {
+	bridge *bridge
+	id     string
+	client *rpc.Client
+	// dialed is closed once client is set.
+	dialed chan struct{}
+	// delivering keeps the bridge from closing between a message and its record.
+	delivering sync.Mutex
+	hungUp     atomic.Bool
+}
+
+func (b *bridge) dialLink(ctx context.Context, id string) (l *link, err error) {
+	l = &link{bridge: b, id: id, dialed: make(chan struct{})}
+	defer close(l.dialed)
+	l.client, err = b.Dialer.Dial(ctx, rpc.InitializeParams{
+		Client: "forgewatch codex", Host: &rpc.HostInfo{Name: hostName}, Background: true,
+		// No session is in this directory, so the link serves only the one that it reports.
+		Directory: homesDir(b.Process),
+	}, rpc.Handlers{Session: l.session, Rename: l.rename, Deliver: l.deliver})
+	return l, err
+}
+
+func (l *link) close() {
+	l.delivering.Lock()
+	defer l.delivering.Unlock()
+	_ = l.client.Close()
+}
+
+// hangUp leaves the thread's messages with the daemon, which counts neither a
+// failure nor a wake.
+func (l *link) hangUp() error {
+	l.hungUp.Store(true)
+	if <-l.dialed; l.client != nil {
+		_ = l.client.Close()
+	}
+	return errHungUp
+}
+
+// session never answers that a thread is gone: only Codex's word that it was deleted says so.
+func (l *link) session(ctx context.Context, id string) (*rpc.HostSession, error) {
+	thread, err := l.bridge.server.Read(ctx, id)
+	if err != nil {
+		return nil, l.hangUp()
+	}
+	return &rpc.HostSession{Directory: thread.Cwd, Title: thread.Name, ParentID: thread.ParentThreadID}, nil
+}
+
+func (l *link) rename(ctx context.Context, rename rpc.Rename) error {
+	return l.bridge.server.Rename(ctx, rename.SessionID, rename.Title)
+}
+
+func (l *link) deliver(ctx context.Context, message rpc.Delivery) error {
+	l.delivering.Lock()
+	defer l.delivering.Unlock()
+	b := l.bridge
+	if delivered.Has(b.Dialer.Paths, message.ID) {
+		return nil
+	}
+	thread, err := b.server.Read(ctx, message.SessionID)
+	if err != nil || !b.server.Attended(ctx, thread) {
+		return l.hangUp()
+	}
+	if thread.Busy() {
+		// What joins a running turn is held in memory alone. This turn may have just ended, so look again.
+		defer b.note(l.id, false)
+		return l.hangUp()
+	}
+	send := b.server.Append
+	if message.Resume {
+		send = b.server.Wake
+	}
+	// Once it is sent, the answer is worth waiting for even if the daemon has gone.
+	if err := send(context.WithoutCancel(ctx), message.SessionID, message.Text); err != nil {
+		return err
+	}
+	if err := delivered.Remember(b.Dialer.Paths, message.ID); err != nil {
+		b.Log.Warn("a message may be repeated", "error", err)
+	}
+	return nil
+}
