@@ -7,6 +7,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge/gitlab"
 	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/plugin/claude"
+	"github.com/forgewatch/forgewatch/plugin/codex"
 	"github.com/forgewatch/forgewatch/plugin/opencode"
 )
 
@@ -23,6 +24,7 @@ func forges() []forge.Provider {
 func hosts() []plugin.Host {
 	return []plugin.Host{
 		opencode.Host(),
+		codex.Host(),
 		claude.Host(),
 	}
 }
