@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/schedule"
 )
 
 const (
@@ -27,6 +28,7 @@ type Delivery struct {
 type deliveryWork struct {
 	// recheckUntil is set while something is due, and its pull requests are read again.
 	recheckUntil time.Time
+	recheckBegan schedule.Mark
 	// running says that a worker is at it, and calling that it has handed the host the message.
 	running, calling bool
 	offer            offer
@@ -53,17 +55,16 @@ func (r *round) planDelivery() {
 		work.recheckUntil = time.Time{}
 		return
 	}
-	if !work.recheckUntil.IsZero() {
-		return
+	if work.recheckUntil.IsZero() {
+		work.recheckUntil, work.recheckBegan = r.now.Add(recheckPatience), r.marks.Next()
 	}
-	work.recheckUntil = r.now.Add(recheckPatience)
-	mark := r.marks.Next()
+	mark := work.recheckBegan
 	// What is waiting may yet join: it can fall due meanwhile, or the frozen message be withdrawn.
 	for _, item := range slices.Concat(due, c.outbox.Waiting) {
 		switch t := c.target(item.Request); {
 		case t == nil:
 		case r.now.Sub(t.commentsRead) > freshEnough:
-			t.rereadStatus, t.rereadComments = mark, mark
+			t.rereadStatus, t.rereadComments = mark, max(t.rereadComments, mark)
 		case r.now.Sub(r.lookups.statuses.Peek(t.ref).Finished) > freshEnough:
 			t.rereadStatus = mark
 		}

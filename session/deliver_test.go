@@ -211,3 +211,23 @@ func TestFreshCommentsDoNotVouchForTheStatus(t *testing.T) {
 		w.host.noMessage()
 	})
 }
+
+func TestWhatTurnsUpDuringTheRecheckIsRecheckedToo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr, other := w.open(), w.gitlab.Repo("acme/app").Open(forgetest.Proposal{})
+		w.host.setTarget("s", pr.URL(), other.URL())
+		pr.Comment(ann, "still true")
+		w.host.event("s", "turnEnded")
+		w.host.event("s", "closed")
+		w.pass(time.Minute)
+		other.Comment(ann, "too late")
+		other.Merge()
+		w.forge.SetLatency(time.Second)
+		w.configure(func(s *session.Settings) { s.Quiet = 0 })
+		w.host.event("s", "opened")
+		w.pass(time.Hour)
+		text := w.host.message().Text
+		w.contains(text, "still true")
+		w.lacks(text, "too late")
+	})
+}
