@@ -11,8 +11,8 @@ import (
 
 // These keep a tree within Codex's limits of 256 nodes, 16 KiB of text and 64 KiB in all.
 const (
-	maxParts     = 16
-	maxPartRunes = 200
+	maxParts     = 14
+	maxPartRunes = 120
 	maxLinkBytes = 500
 )
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -148,7 +147,8 @@ func same(name string, a, b table) bool {
 		}
 		return values
 	}
-	return reflect.DeepEqual(pruned(a), pruned(b))
+	// Printed, unlike compared, NaN equals itself.
+	return fmt.Sprintf("%#v", pruned(a)) == fmt.Sprintf("%#v", pruned(b))
 }
 
 func decode(lines []string) (table, error) {

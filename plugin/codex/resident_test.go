@@ -1,0 +1,144 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// world is a resident between a fake daemon and a fake app-server, which has the thread "a".
+type world struct {
+	t      *testing.T
+	home   string
+	daemon *fakeDaemon
+	server *fakeServer
+	thread *fakeThread
+	host   *jsonrpc2.Conn
+}
+
+func newWorld(t *testing.T, others ...*fakeThread) *world {
+	w := &world{t: t, home: t.TempDir(), daemon: newFakeDaemon(t), thread: idle("a")}
+	w.server = newFakeServer(t, w.home, append(others, w.thread)...)
+	ctx, stop := context.WithCancel(t.Context())
+	var resident sync.WaitGroup
+	resident.Go(func() { reside(ctx, w.daemon.process) })
+	t.Cleanup(func() {
+		stop()
+		resident.Wait()
+	})
+	announce(w.daemon.process, w.home)
+	w.awaitHost()
+	return w
+}
+
+func (w *world) awaitHost() {
+	w.t.Helper()
+	w.host = w.daemon.host(w.t, "a", w.host)
+}
+
+func (w *world) deliver(id string, resume bool) error {
+	return w.host.Call(w.t.Context(), rpc.MethodHostDeliver, rpc.Delivery{SessionID: "a", ID: id, Text: id, Resume: resume}, nil)
+}
+
+func (w *world) wantHangUp(err error) {
+	w.t.Helper()
+	if !errors.Is(err, jsonrpc2.ErrClosed) {
+		w.t.Errorf("got %v, want the connection to end", err)
+	}
+	equal(w.t, "changes to the thread", w.server.heard(), nil)
+}
+
+func TestAnAttendedThreadIsServed(t *testing.T) {
+	w := newWorld(t)
+	var session rpc.HostSession
+	must(t, w.host.Call(t.Context(), rpc.MethodHostSession, rpc.SessionParams{SessionID: "a"}, &session))
+	equal(t, "the session", session, rpc.HostSession{Directory: "/app", Title: "Uploads"})
+	must(t, w.host.Call(t.Context(), rpc.MethodHostRename, rpc.Rename{SessionID: "a", Title: "[#1] Uploads"}, nil))
+	must(t, w.deliver("msg_1", true))
+	must(t, w.deliver("msg_1", true))
+	must(t, w.deliver("msg_2", false))
+	equal(t, "changes to the thread", w.server.heard(), []string{"rename [#1] Uploads", "wake msg_1", "append msg_2"})
+}
+
+func TestOnlyAUsersThreadsAreReported(t *testing.T) {
+	subagent, titler, headless := idle("b"), idle("c"), idle("d")
+	subagent.ParentThreadID, titler.Ephemeral, headless.terminal = "a", true, ""
+	w := newWorld(t, subagent, titler, headless)
+	w.server.notify(t, "thread/deleted", "z", func() {})
+	eventually(t, "the deletion", func() bool { return slices.Contains(w.daemon.heard(), "deleted z") })
+	equal(t, "reports", slices.Compact(slices.Sorted(slices.Values(w.daemon.heard()))), []string{"deleted z", "opened a", "renamed a"})
+}
+
+func TestAnUnattendedThreadIsLeftAlone(t *testing.T) {
+	for name, change := range map[string]func(*world){
+		"quit":       func(w *world) { w.thread.quit = true },
+		"unloaded":   func(w *world) { w.thread.Status.Type = "notLoaded" },
+		"unreadable": func(w *world) { delete(w.server.threads, "a") },
+		"cleared": func(w *world) {
+			w.server.threads["b"] = idle("b")
+			w.server.threads["b"].CreatedAt = time.Now().Unix()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.server.locked(func() { change(w) })
+			w.wantHangUp(w.deliver("msg_1", true))
+		})
+	}
+}
+
+func TestOtherThreadsDoNotPreventAWake(t *testing.T) {
+	elsewhere, long := idle("b"), idle("c")
+	elsewhere.terminal, elsewhere.CreatedAt = "two", time.Now().Unix()
+	long.CreatedAt = time.Now().Add(-time.Hour).Unix()
+	w := newWorld(t, elsewhere, long)
+	w.server.locked(func() { w.thread.RecencyAt = 0 })
+	must(t, w.deliver("msg_1", true))
+	equal(t, "changes to the thread", w.server.heard(), []string{"wake msg_1"})
+}
+
+func TestAnUnreadableThreadIsNotCalledGone(t *testing.T) {
+	w := newWorld(t)
+	w.server.locked(func() { delete(w.server.threads, "a") })
+	w.wantHangUp(w.host.Call(t.Context(), rpc.MethodHostSession, rpc.SessionParams{SessionID: "a"}, nil))
+}
+
+func TestAMessageWaitsForTheTurnToEnd(t *testing.T) {
+	w := newWorld(t)
+	w.server.locked(func() { w.thread.Status.Type = "active" })
+	w.wantHangUp(w.deliver("msg_1", true))
+	w.server.notify(t, "thread/status/changed", "a", func() { w.thread.Status.Type = "idle" })
+	w.awaitHost()
+	must(t, w.deliver("msg_1", true))
+	equal(t, "changes to the thread", w.server.heard(), []string{"wake msg_1"})
+}
+
+func TestARefusedWakeFailsAndIsNotRemembered(t *testing.T) {
+	w := newWorld(t)
+	w.server.locked(func() { w.server.refuse = true })
+	if err := w.deliver("msg_1", true); err == nil || !strings.Contains(err.Error(), "no turns today") {
+		t.Errorf("got %v", err)
+	}
+	w.server.locked(func() { w.server.refuse = false })
+	must(t, w.deliver("msg_1", true))
+	equal(t, "changes to the thread", w.server.heard(), []string{"wake msg_1"})
+}
+
+func TestANewAppServerIsFoundWhenAnnounced(t *testing.T) {
+	w := newWorld(t)
+	w.server.locked(func() { w.server.client.Close() })
+	<-w.host.DisconnectNotify()
+	w.server = newFakeServer(t, w.home, idle("a"))
+	announce(w.daemon.process, w.home)
+	w.awaitHost()
+	must(t, w.deliver("msg_1", true))
+	equal(t, "changes to the thread", w.server.heard(), []string{"wake msg_1"})
+}
