@@ -47,6 +47,7 @@ func newModel(t *testing.T) *model {
 	apis := http.NewServeMux()
 	apis.HandleFunc("POST /v1/chat/completions", m.serveChat)
 	apis.HandleFunc("POST /v1/messages", m.serveMessages)
+	apis.HandleFunc("POST /v1/responses", m.serveResponses)
 	server := httptest.NewServer(apis)
 	t.Cleanup(server.Close)
 	m.url = server.URL
