@@ -33,6 +33,7 @@ type Connection struct {
 	server    Server
 	provider  Provider
 	site      Site
+	reserved  []string // variables that hold other servers' tokens
 	transport http.RoundTripper
 	slots     *slots
 	meter     *meter

@@ -87,14 +87,14 @@ func (c *Connection) readCredential(ctx context.Context) (Credential, error) {
 		}
 		return Credential{Token: strings.TrimSpace(token)}, nil
 	case c.site.TokenEnv != "":
-		token := strings.TrimSpace(os.Getenv(c.site.TokenEnv))
+		token := tokenIn(c.site.TokenEnv)
 		if token == "" {
 			return Credential{}, c.noToken(c.site.TokenEnv+" is not set for the daemon",
 				"export it, run `forgewatch stop` and then `forgewatch status`, or use tokenCommand")
 		}
 		return Credential{Token: token}, nil
 	case c.provider.Login != nil:
-		return c.provider.Login(ctx, c.server)
+		return c.provider.Login(context.WithValue(ctx, reservedKey{}, c.reserved), c.server)
 	default:
 		return Credential{}, notLoggedIn(c.provider, c.server)
 	}

@@ -44,7 +44,8 @@ type Provider struct {
 	Logins func() []string
 
 	// Login returns the CLI's credential for a server that the user has logged
-	// in to or configured. Calls for one server never overlap. Optional.
+	// in to or configured. Calls for one server never overlap. It takes tokens
+	// from the environment only through [EnvironmentToken]. Optional.
 	Login func(context.Context, Server) (Credential, error)
 
 	// APIRoot returns the URL under which a server's API lives, if that is not

@@ -34,7 +34,7 @@ type trusted struct {
 
 type connected struct {
 	client Client
-	site   Site
+	conn   *Connection
 }
 
 // NewRegistry returns a registry of those forges. An ambiguous URL goes to the
@@ -86,7 +86,8 @@ func (r *Registry) Client(server Server) (Client, error) {
 		return nil, notLoggedIn(provider, server)
 	}
 	site := known[i].site
-	if existing, ok := r.clients[server]; ok && reflect.DeepEqual(existing.site, site) {
+	if existing, ok := r.clients[server]; ok && reflect.DeepEqual(existing.conn.site, site) &&
+		slices.Equal(existing.conn.reserved, r.reservedFrom(server)) {
 		return existing.client, nil
 	}
 	conn, err := r.connect(provider, server, site)
@@ -94,7 +95,7 @@ func (r *Registry) Client(server Server) (Client, error) {
 		return nil, err
 	}
 	client := provider.Connect(conn)
-	r.clients[server] = connected{client, site}
+	r.clients[server] = connected{client, conn}
 	return client, nil
 }
 
@@ -131,7 +132,7 @@ func (r *Registry) connect(provider Provider, server Server, site Site) (*Connec
 		r.meters[server] = &meter{quotas: map[string]Quota{}}
 	}
 	return &Connection{
-		server: server, provider: provider, site: site,
+		server: server, provider: provider, site: site, reserved: r.reservedFrom(server),
 		transport: transport, slots: &r.slots, meter: r.meters[server],
 		login: loginCache{turn: make(chan struct{}, 1)},
 	}, nil

@@ -51,13 +51,16 @@ func (c *client) checks(ctx context.Context, repo forge.Repo, sha string) ([]for
 func (s commitStatus) state() forge.CheckState {
 	switch s.Status {
 	case "success":
+		if s.Description == "Has been skipped" { // So says Actions.
+			return forge.CheckSkipped
+		}
 		return forge.CheckPassed
-	case "failure", "error":
+	case "failure", "error", "warning": // The forge ranks a warning below pending.
 		if s.Description == "Has been cancelled" { // Actions has no other way to say so.
 			return forge.CheckCancelled
 		}
 		return forge.CheckFailed
-	case "warning", "skipped":
+	case "skipped":
 		return forge.CheckSkipped
 	default:
 		return forge.CheckRunning

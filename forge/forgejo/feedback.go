@@ -19,6 +19,7 @@ type comment struct {
 	URL      string    `json:"html_url"`
 	Created  time.Time `json:"created_at"`
 	Resolver *user
+	Hunk     string `json:"diff_hunk"`
 	// Migrated is who wrote it on another forge. User is then only who moved it.
 	Migrated string `json:"original_author"`
 }
@@ -65,7 +66,7 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 		bodies, threads[r.ID] = append(bodies, body), threadsOf(comments)
 		for _, words := range comments {
 			converted := words.convert(ref, forge.SurfaceInline, viewer)
-			converted.Resolved = threads[r.ID].resolved[words.place]
+			converted.Resolved, converted.Outdated = threads[r.ID].resolved[words.place], r.Stale
 			// Later replies, by anybody, are filed under the review that they answer.
 			if words.User.ID == r.User.ID && !words.Created.After(r.Updated) {
 				converted.Review, converted.Verdict = body.ID, body.Verdict
@@ -123,8 +124,7 @@ func (w comment) convert(ref forge.Ref, surface forge.Surface, viewer user) forg
 	}
 	if surface == forge.SurfaceInline {
 		converted.Thread = fmt.Sprintf("%d:%d:%s", w.Line, w.RemovedLine, w.Path)
-		converted.Path, converted.Line = w.Path, cmp.Or(w.Line, w.RemovedLine)
-		converted.Outdated = w.Line == 0 && w.RemovedLine != 0
+		converted.Path, converted.Line = w.Path, w.line()
 	}
 	return converted
 }

@@ -96,3 +96,26 @@ func TestCanWriteInAnOrganization(t *testing.T) {
 		})
 	}
 }
+
+func TestLines(t *testing.T) {
+	const hunk = "@@ -7,3 +20,9 @@ func f()\n a\n-b\n+c\n+d"
+	for _, test := range []struct {
+		name, side, hunk string
+		want             int
+	}{
+		{"moved by a later commit", "position", hunk, 22},
+		{"removed", "original_position", "@@ -7,3 +20 @@\n a\n-b\n", 8},
+		{"no hunk", "position", "", 12},
+		{"a miscounted hunk", "position", "@@ -1,1 +0,4 @@\n\\ No newline at end of file\n+a", 12},
+	} {
+		run(t, test.name, 1, func(w *world) {
+			id := w.pr.Review(forgetest.Writer, forge.ReviewCommented, "", inline(12, "x"))
+			w.answer(map[string]string{
+				fmt.Sprintf("/reviews/%d/comments", id): fmt.Sprintf(`[{"id": 1, "body": "x", %q: 12, "diff_hunk": %q}]`, test.side, test.hunk),
+			})
+			w.expect("line, outdated", []any{w.said()["x"].Line, w.said()["x"].Outdated}, []any{test.want, false})
+			w.pr.Push()
+			w.expect("outdated after a push", w.said()["x"].Outdated, true)
+		})
+	}
+}

@@ -78,6 +78,15 @@ func TestChecks(t *testing.T) {
 		w.expect("IDs", len(ids), 4)
 		w.expect("link", fmt.Sprintf("%.51s", w.status().Checks[0].URL), "https://example.test/forgejo/acme/app/actions/runs/")
 	})
+	for statuses, want := range map[string]forge.CheckState{
+		`{"id": 1, "context": "a", "status": "success", "description": "Has been skipped"}`:              forge.CheckNone,
+		`{"id": 1, "context": "a", "status": "success"}, {"id": 2, "context": "b", "status": "warning"}`: forge.CheckFailed,
+	} {
+		run(t, "no pass but "+string(want), 1, func(w *world) {
+			w.answer(map[string]string{"/status": `{"statuses": [` + statuses + `]}`})
+			w.expect("CI", w.status().CI(), want)
+		})
+	}
 	run(t, "a state from the future is no pass", 1, func(w *world) {
 		w.pr.Check(lint("dreaming"))
 		w.expect("CI", w.status().CI(), forge.CheckRunning)
@@ -95,6 +104,17 @@ func TestReviewers(t *testing.T) {
 		w.expect("with two writers", w.status().Approved(), true)
 		w.pr.Push()
 		w.expect("of an older diff", w.status().Approved(), false)
+	})
+	run(t, "new rules show, however often the feedback is read", 1, func(w *world) {
+		w.pr.Review(forgetest.Writer, forge.ReviewApproved, "")
+		w.status()
+		w.expect("before", w.after(time.Minute).Approved(), true)
+		w.fake.Repo("acme/app").RequireApprovals(2)
+		for range 10 {
+			w.said()
+			w.after(time.Minute)
+		}
+		w.expect("after", w.status().Approved(), false)
 	})
 	run(t, "rules that cannot be read", 1, func(w *world) {
 		w.pr.Review(forgetest.Writer, forge.ReviewApproved, "")
@@ -124,6 +144,7 @@ func TestCost(t *testing.T) {
 			w.expect("a poll", w.cost(func() { w.expect("fingerprint", w.after(time.Minute).Fingerprint, before) }), 2*20)
 		}
 		w.pr.Resolve(id)
+		w.expect("the user, and a sweep of all but the one whose feedback was read", w.cost(func() { w.after(time.Minute) }), 2*20+1+19)
 		swept := w.after(time.Minute)
 		w.expect("the sweep", []any{swept.UnresolvedThreads, swept.Fingerprint == before}, "[1 false]")
 		w.expect("the next poll", w.cost(func() { w.after(time.Minute) }), 2*20)

@@ -19,7 +19,8 @@ type summary struct {
 	activity string
 	commits  string
 	settled  bool
-	swept    time.Time
+	// read is when the reviews and rules were last read, and swept when all threads were.
+	read, swept time.Time
 
 	reviewers []forge.Reviewer
 	rulesMet  bool
@@ -38,12 +39,12 @@ func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, now time.
 		activity: fmt.Sprint(p.Updated.Unix(), p.Comments, p.ReviewComments),
 		commits:  p.Head.SHA + " " + p.Base.Ref,
 		settled:  now.Sub(p.Updated) >= settleTime,
-		swept:    old.swept, threads: map[int64]reviewThreads{},
+		read:     time.Now(), swept: old.swept, threads: map[int64]reviewThreads{},
 	}
 	if time.Since(old.swept) >= sweepInterval {
 		old, s.swept = summary{}, time.Now()
 	}
-	if old.settled && old.activity == s.activity && old.commits == s.commits {
+	if old.settled && time.Since(old.read) < sweepInterval && old.activity == s.activity && old.commits == s.commits {
 		return old, nil
 	}
 
@@ -79,7 +80,7 @@ func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, now time.
 // noteThreads lets the status profit from a reading of the feedback.
 func (c *client) noteThreads(ref forge.Ref, threads map[int64]reviewThreads) {
 	if s := c.summaries.get(ref); s.threads != nil {
-		s.threads = threads
+		s.threads, s.swept = threads, time.Now()
 		c.summaries.put(ref, s)
 	}
 }

@@ -111,7 +111,7 @@ func gitLabPrice(field string, args graphql.Args, below int) int {
 	switch field {
 	case "Project.mergeRequests": // Its default order costs 1.
 		return (below + 2) * (100 + 5*args.PageSize()) / 100
-	case "MergeRequest.notes":
+	case "MergeRequest.notes", "Pipeline.jobs":
 		return (below + 1) * (100 + args.PageSize()) / 100
 	default:
 		return below + max(gitLabPrices[field], 1)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/forgetest/internal/graphql"
 )
 
 // gitLabDownstreamIDs sets the IDs of triggered pipelines, and of their triggers, apart.
@@ -58,8 +59,7 @@ func (g *gitLab) jobs(req *http.Request, match []string) (reply, error) {
 func gitLabFailedJobs(project *Repo, runs []*run, triggers bool) []map[string]any {
 	listed := []map[string]any{}
 	for i, r := range slices.Backward(runs) {
-		retried := slices.ContainsFunc(runs[i+1:], func(later *run) bool { return later.Workflow == r.Workflow && later.Name == r.Name })
-		if retried || r.Workflow == "" || r.job.Downstream != triggers || r.State != forge.CheckFailed && !r.job.Allowed {
+		if gitLabRetried(runs, i) || r.Workflow == "" || r.job.Downstream != triggers || r.State != forge.CheckFailed && !r.job.Allowed {
 			continue
 		}
 		id, job := r.id, map[string]any{"name": r.Name, "status": "failed", "allow_failure": r.job.Allowed}
@@ -71,4 +71,29 @@ func gitLabFailedJobs(project *Repo, runs []*run, triggers bool) []map[string]an
 		listed = append(listed, job)
 	}
 	return listed
+}
+
+func gitLabRetried(runs []*run, i int) bool {
+	return slices.ContainsFunc(runs[i+1:], func(later *run) bool { return later.Workflow == runs[i].Workflow && later.Name == runs[i].Name })
+}
+
+// gitLabPipelineJobs lists triggers and outside services' statuses too, newest first.
+func gitLabPipelineJobs(runs []*run) graphql.Resolver {
+	return func(args graphql.Args) any {
+		if args["statuses"] == nil || args["retried"] != false {
+			return errors.New("jobs are listed only to find those that stand failed")
+		}
+		var jobs []graphql.Object
+		for i, r := range slices.Backward(runs) {
+			if gitLabRetried(runs, i) || r.State != forge.CheckFailed && !r.job.Allowed {
+				continue
+			}
+			job := graphql.Object{"id": gitLabID("Ci::Build", r.id), "name": r.Name, "allowFailure": r.job.Allowed}
+			if r.job.Downstream {
+				job["id"], job["name"] = gitLabID("Ci::Bridge", r.id+gitLabDownstreamIDs), "trigger "+r.Name
+			}
+			jobs = append(jobs, job)
+		}
+		return graphql.Connection(jobs, func(job graphql.Object) graphql.Object { return job })(args)
+	}
 }

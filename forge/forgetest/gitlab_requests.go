@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
@@ -29,7 +30,8 @@ func (g *gitLab) root() graphql.Object {
 	return graphql.Object{
 		"currentUser": g.user(Me),
 		"project": func(args graphql.Args) any {
-			if repo := g.findRepo(args.Text("fullPath")); repo != nil {
+			// Unlike the REST API, this knows no former paths.
+			if repo := g.findRepo(args.Text("fullPath")); repo != nil && strings.EqualFold(repo.path, args.Text("fullPath")) {
 				return g.project(repo)
 			}
 			return nil
@@ -96,7 +98,7 @@ func (g *gitLab) pipeline(pr *PR) graphql.Object {
 		}
 	}
 	// A state that is not listed here outranks them all.
-	rank := []forge.CheckState{forge.CheckRunning, forge.CheckFailed, forge.CheckCancelled, forge.CheckManual, forge.CheckPassed, forge.CheckSkipped}
+	rank := []forge.CheckState{forge.CheckRunning, forge.CheckManual, forge.CheckFailed, forge.CheckCancelled, forge.CheckPassed, forge.CheckSkipped}
 	state := forge.CheckSkipped
 	for _, job := range jobs {
 		if slices.Index(rank, job) < slices.Index(rank, state) {
@@ -106,12 +108,12 @@ func (g *gitLab) pipeline(pr *PR) graphql.Object {
 	pipeline := graphql.Object{
 		"id": gitLabID("Ci::Pipeline", runs[0].id), "status": cmp.Or(gitLabPipelineStatus[state], string(state)),
 		"path": fmt.Sprintf("%s/%s/-/pipelines/%d", g.subpath, g.pipelineProject(pr).path, runs[0].id),
-		"sha":  pr.tip().sha, "finishedAt": finished,
+		"sha":  pr.tip().sha, "finishedAt": finished, "jobs": gitLabPipelineJobs(runs),
 	}
 	if g.enterprise {
 		pipeline["sha"] = fmt.Sprintf("%040x", runs[0].id)
 	}
-	if state == forge.CheckRunning {
+	if state == forge.CheckRunning || state == forge.CheckManual {
 		pipeline["finishedAt"] = nil
 	}
 	return pipeline

@@ -38,6 +38,13 @@ func (f *Forge) findRepo(path string) *Repo { return f.repos[strings.ToLower(pat
 // URL returns the repository's web address.
 func (r *Repo) URL() string { return r.forge.url + "/" + r.path }
 
+// Rename moves the repository to another path. The old one still leads to it
+// wherever the forge follows renamings.
+func (r *Repo) Rename(path string) {
+	defer r.forge.lock()()
+	r.path, r.forge.repos[strings.ToLower(path)] = path, r
+}
+
 // Fork returns the owner's fork of the repository.
 func (r *Repo) Fork(owner string) *Repo {
 	fork := r.forge.Repo(owner + "/" + path.Base(r.path))

@@ -42,7 +42,7 @@ func setting(file *config.Config, keys ...string) string {
 func logins() []string {
 	hosts, _ := readConfig("hosts.yml").Keys(nil) // The top level always exists.
 	for _, host := range []string{publicHost, chosenHost()} {
-		if host != "" && environmentToken(host) != "" {
+		if host != "" && environmentToken(context.Background(), host) != "" {
 			hosts = append(hosts, host)
 		}
 	}
@@ -60,12 +60,12 @@ func chosenHost() string {
 
 // environmentToken is stricter than gh, which offers the Enterprise token to
 // every host: here GH_HOST binds it to one.
-func environmentToken(host string) string {
+func environmentToken(ctx context.Context, host string) string {
 	switch {
 	case !auth.IsEnterprise(host):
-		return strings.TrimSpace(cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN")))
+		return forge.EnvironmentToken(ctx, "GH_TOKEN", "GITHUB_TOKEN")
 	case os.Getenv("GH_HOST") == "", chosenHost() == host:
-		return strings.TrimSpace(cmp.Or(os.Getenv("GH_ENTERPRISE_TOKEN"), os.Getenv("GITHUB_ENTERPRISE_TOKEN")))
+		return forge.EnvironmentToken(ctx, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 	default:
 		return ""
 	}
@@ -78,7 +78,7 @@ func login(ctx context.Context, server forge.Server) (forge.Credential, error) {
 	if err != nil {
 		return forge.Credential{}, err
 	}
-	token := cmp.Or(environmentToken(host), setting(hosts, host, "oauth_token"))
+	token := cmp.Or(environmentToken(ctx, host), setting(hosts, host, "oauth_token"))
 	if token == "" {
 		token, err = keyringToken(ctx, server)
 	}

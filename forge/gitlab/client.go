@@ -17,7 +17,7 @@ import (
 
 // substitutes replace the fields that an older server refuses a whole query for.
 var substitutes = map[string]string{
-	"type": "", "approved": "", "maxAccessLevelOfAuthor": "", "resolvedDiscussionsCount": "",
+	"jobs": "", "type": "", "approved": "", "maxAccessLevelOfAuthor": "", "resolvedDiscussionsCount": "",
 	"resolvableDiscussionsCount": "discussions(first: 100) { nodes { resolvable resolved } }",
 }
 
@@ -29,6 +29,7 @@ type client struct {
 	sizes    batch.Sizes
 	rechecks rechecks
 	projects sync.Map // Repo.Path to project
+	moves    sync.Map // Repo.Path to move
 }
 
 func connect(conn *forge.Connection) forge.Client {
@@ -115,7 +116,7 @@ func (c *client) query(ctx context.Context, text string, variables map[string]an
 func (c *client) learnRefusals(text string, problems []graphError) (learnt bool) {
 	for _, e := range problems {
 		for field := range substitutes {
-			if strings.HasPrefix(e.Message, "Field '"+field+"' doesn't exist") && without(text, field) != text {
+			if strings.HasPrefix(e.Message, "Field '"+field+"' doesn't ") && without(text, field) != text {
 				c.refused.Store(field, true)
 				learnt = true
 			}
@@ -125,7 +126,11 @@ func (c *client) learnRefusals(text string, problems []graphError) (learnt bool)
 }
 
 func without(query, field string) string {
-	return strings.ReplaceAll(query, " "+field+" ", " "+substitutes[field]+" ")
+	selection := field
+	if field == "jobs" { // It is also refused for its arguments.
+		selection = failedJobsSelection
+	}
+	return strings.ReplaceAll(query, " "+selection+" ", " "+substitutes[field]+" ")
 }
 
 func (e graphError) timedOut() bool {

@@ -83,7 +83,7 @@ func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[
 }
 
 func (c *client) earlierNotes(ctx context.Context, repo forge.Repo, iid, cursor string) (*paging.Page[note], error) {
-	reply, err := c.query(ctx, earlierNotesQuery, map[string]any{"path": repo.Path, "iid": iid, "cursor": cursor})
+	reply, err := c.query(ctx, earlierNotesQuery, map[string]any{"path": c.presentPath(repo), "iid": iid, "cursor": cursor})
 	if err != nil {
 		return nil, err
 	}

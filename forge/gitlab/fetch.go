@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/forgewatch/forgewatch/forge"
@@ -20,8 +19,9 @@ type keyed interface{ key() string }
 // answer is what was found for one item. GitLab gives no error for what does
 // not exist or is hidden, so that is an answer with no matches.
 type answer[T any] struct {
-	matches []T
-	me      user
+	matches   []T
+	me        user
+	noProject bool
 }
 
 // fetch returns an answer for each item, from as few requests as fit the budget.
@@ -76,7 +76,7 @@ func ask[T keyed](ctx context.Context, c *client, q listQuery, items []item) ([]
 	for i, it := range items {
 		project := found[position(lists, it)]
 		matches := slices.DeleteFunc(slices.Clone(project.Value), func(node T) bool { return node.key() != it.key })
-		results[i].Value = answer[T]{matches, reply.me}
+		results[i].Value = answer[T]{matches, reply.me, string(reply.Data[alias(position(lists, it))]) == "null"}
 		if len(matches) == 0 || q.spare > 0 { // Else its only match came whole.
 			results[i].Err = project.Err
 		}
@@ -151,12 +151,8 @@ func (n numbered) key() string { return n.IID }
 
 // fetchRequests runs a query by number, and finishes each result.
 func fetchRequests[M keyed, T any](ctx context.Context, c *client, q listQuery, refs []forge.Ref, finish func(ref forge.Ref, mr M, me user) (T, error)) []forge.Result[T] {
-	items := make([]item, len(refs))
-	for i, ref := range refs {
-		items[i] = item{ref.Repo.Path, strconv.Itoa(ref.Number)}
-	}
 	results := make([]forge.Result[T], len(refs))
-	for i, found := range fetch[M](ctx, c, q, items) {
+	for i, found := range fetchByNumber[M](ctx, c, q, refs) {
 		switch {
 		case found.Err != nil:
 			results[i].Err = found.Err

@@ -10,7 +10,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge/forgetest"
 )
 
-var olderLacks = []string{"User.type", "MergeRequest.approved", "Note.maxAccessLevelOfAuthor"}
+var olderLacks = []string{"Pipeline.jobs", "User.type", "MergeRequest.approved", "Note.maxAccessLevelOfAuthor"}
 
 func TestBatches(t *testing.T) {
 	for _, count := range []int{20, 50} {
@@ -127,5 +127,31 @@ func TestFailures(t *testing.T) {
 		}
 		w.expectRequests(1)
 		w.expect("after the reset", failures(w.statuses()), kinds{})
+	})
+}
+
+func TestMovedProjects(t *testing.T) {
+	run(t, "a renamed one is followed", func(w *world) {
+		w.open(nested, 19)
+		for i := range 101 {
+			w.mrs[0].Comment(forgetest.Writer, fmt.Sprint(i))
+		}
+		w.fake.Repo(nested).Rename("other/name")
+		w.fake.Fail(forgetest.Fault{Status: 500, Containing: "/projects/", Times: 1})
+		w.expect("while it cannot be looked up", failures(w.statuses()), kinds{forge.Unavailable: 20})
+		w.expectRequests(2)
+		for _, requests := range []int{3, 1} {
+			w.expect("failures", failures(w.statuses()), kinds{})
+			w.expectRequests(requests)
+		}
+		w.expect("comments", len(w.said()), 101)
+	})
+	run(t, "a missing one is rarely looked for", func(w *world) {
+		w.refs = append(w.refs, w.repo("acme/gone").Request(1), w.repo("acme/gone").Request(2))
+		for range 30 {
+			w.expect("failures", failures(w.statuses()), kinds{forge.NotFound: 2})
+			time.Sleep(time.Minute)
+		}
+		w.expectRequests(30 + 2)
 	})
 }

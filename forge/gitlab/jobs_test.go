@@ -20,6 +20,7 @@ func (w *world) failedJobs() (names []string, err error) {
 
 func TestDownstreamPipelines(t *testing.T) {
 	run(t, "only the first few are searched", func(w *world) {
+		w.fake.RemoveField("Pipeline.jobs")
 		for i := range 6 {
 			w.mrs[0].FailJob(forgetest.Job{Name: fmt.Sprint(i), Downstream: true})
 		}
@@ -28,10 +29,34 @@ func TestDownstreamPipelines(t *testing.T) {
 		w.expectRequests(10)
 	})
 	run(t, "one that may not be read is known by its trigger", func(w *world) {
-		w.mrs[0].FailJob(forgetest.Job{Name: "test"})
 		w.mrs[0].FailJob(forgetest.Job{Name: "deploy", Downstream: true})
 		w.fake.Fail(forgetest.Fault{Status: 403, Containing: "/pipelines/2000"})
 		names, err := w.failedJobs()
-		w.expect("jobs, refused", []any{names, forge.IsKind(err, forge.Forbidden)}, "[[test trigger deploy] true]")
+		w.expect("jobs, refused", []any{names, forge.IsKind(err, forge.Forbidden)}, "[[trigger deploy] true]")
 	})
+}
+
+func TestFailedJobDecides(t *testing.T) {
+	for _, beside := range []forge.CheckState{forge.CheckRunning, forge.CheckManual} {
+		run(t, "beside one that is "+string(beside), func(w *world) {
+			w.open(nested, 19)
+			for _, mr := range w.mrs {
+				mr.Check(forgetest.Check{Workflow: "CI", Name: "deploy", State: beside})
+				mr.FailJob(forgetest.Job{Name: "optional", Allowed: true})
+			}
+			w.expect("an allowed failure", w.status().CI(), beside)
+			w.fake.ResetStats()
+			w.mrs[0].FailJob(forgetest.Job{Name: "test"})
+			before := w.status()
+			w.expect("CI", before.CI(), forge.CheckFailed)
+			w.expectRequests(1)
+
+			w.mrs[0].FailJob(forgetest.Job{Name: "deploy"})
+			after := w.status().Checks
+			w.expect("once finished", []any{len(after), after[0]}, []any{2, before.Checks[0]})
+			names, err := w.failedJobs()
+			w.expect("the first check's jobs", []any{names, err}, "[[test] <nil>]")
+			w.expectRequests(1)
+		})
+	}
 }

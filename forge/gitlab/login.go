@@ -14,7 +14,7 @@ func loginCommand(server forge.Server) string { return "glab auth login --hostna
 
 func logins() []string {
 	c := readConfig()
-	_, bound := c.environmentToken()
+	_, bound := c.environmentToken(context.Background())
 	return append(c.storedLogins(), bound...)
 }
 
@@ -31,8 +31,8 @@ func (c config) storedLogins() []string {
 // environmentToken is stricter than glab, which offers the token to every host.
 // Here it serves the host in GITLAB_HOST or, if the user has no stored login
 // that it might be meant for, glab's default host.
-func (c config) environmentToken() (token string, addresses []string) {
-	token = strings.TrimSpace(cmp.Or(os.Getenv("GITLAB_TOKEN"), os.Getenv("GITLAB_ACCESS_TOKEN")))
+func (c config) environmentToken(ctx context.Context) (token string, addresses []string) {
+	token = forge.EnvironmentToken(ctx, "GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN")
 	host := strings.TrimSpace(cmp.Or(os.Getenv("GITLAB_HOST"), os.Getenv("GITLAB_URI"), os.Getenv("GL_HOST")))
 	if host == "" && len(c.storedLogins()) == 0 {
 		host = cmp.Or(c.Host, publicHost)
@@ -55,7 +55,7 @@ func login(ctx context.Context, server forge.Server) (forge.Credential, error) {
 	if s != nil {
 		root = s.apiRoot(host)
 	}
-	if token, bound := c.environmentToken(); slices.Contains(bound, server.URL) {
+	if token, bound := c.environmentToken(ctx); slices.Contains(bound, server.URL) {
 		return forge.Credential{Token: token, APIRoot: root}, nil
 	}
 

@@ -57,7 +57,8 @@ func (c *client) recheck(ctx context.Context, refs []forge.Ref) {
 	defer cancel()
 	numbers := map[string][]int64{}
 	for _, ref := range refs {
-		numbers[ref.Repo.Path] = append(numbers[ref.Repo.Path], int64(ref.Number))
+		project := c.presentPath(ref.Repo)
+		numbers[project] = append(numbers[project], int64(ref.Number))
 	}
 	for project, all := range numbers {
 		for iids := range slices.Chunk(all, maxPageSize) {

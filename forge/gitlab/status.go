@@ -12,14 +12,14 @@ import (
 
 // statusQuery fits fifty merge requests of one project, or one each of three.
 var statusQuery = listQuery{
-	name: "Statuses", size: 50, filter: "iids", complexity: 54,
+	name: "Statuses", size: 50, filter: "iids", complexity: 64,
 	fragments: `
 fragment Fields on MergeRequest {
   iid title state draft sourceBranch diffHeadSha commitCount mergeStatusEnum approved autoMergeStrategy
   resolvableDiscussionsCount resolvedDiscussionsCount userNotesCount updatedAt
   author { ...Person }
   assignees { nodes { id } }
-  headPipeline { id status path finishedAt }
+  headPipeline { id status path finishedAt ` + failedJobsSelection + ` }
   approvedBy { nodes { ...Person } }
   reviewers { nodes { ...Person mergeRequestInteraction { reviewState } } }
   notes(last: 1) { nodes { id } }
