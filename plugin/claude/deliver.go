@@ -28,10 +28,10 @@ func (e *event) wake(ctx context.Context) error {
 	}
 	message, err := e.claim(ctx, daemon, true)
 	// Behind a long tool or a permission prompt, a claim lapses while its message is still queued.
-	if message.ID == "" || message.ID == e.handover().id() {
+	if message.ID == "" || message.ID == e.handover().read() {
 		return err
 	}
-	e.status, e.afterOutput = statusWake, func(context.Context) { e.handover().note(message.ID) }
+	e.status, e.afterOutput = statusWake, func(context.Context) { e.handover().write(message.ID) }
 	_, err = e.call.Stderr.Write([]byte(wake{id: message.ID, sessionID: e.SessionID}.word(message.Text)))
 	return err
 }
@@ -73,7 +73,7 @@ func (e *event) joinTurn(ctx context.Context, daemon *rpc.Client) error {
 	// The later steps stand in for each other, and with none the message only comes again.
 	e.afterOutput = func(ctx context.Context) {
 		_ = delivered.Remember(e.call.Dialer.Paths, message.ID)
-		e.handover().note(message.ID)
+		e.handover().write(message.ID)
 		ctx, cancel := context.WithTimeout(ctx, lateAcknowledgement)
 		defer cancel()
 		if daemon, err := e.call.Dialer.Dial(ctx, rpc.InitializeParams{
@@ -102,7 +102,7 @@ func (e *event) claim(ctx context.Context, daemon *rpc.Client, wake bool) (rpc.D
 // settle closes the last handover between turns. If the message arrived, the
 // daemon may have missed that; if not, it may be handed over again.
 func (e *event) settle(ctx context.Context, daemon *rpc.Client) error {
-	if id := e.handover().id(); id != "" && delivered.Has(e.call.Dialer.Paths, id) {
+	if id := e.handover().read(); id != "" && delivered.Has(e.call.Dialer.Paths, id) {
 		if err := daemon.Acknowledge(ctx, id); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -22,6 +23,8 @@ const (
 // installation is what one configuration of Claude Code has of forgewatch.
 type installation struct {
 	install.Job
+	configDir string
+	// settings are as they were before any change.
 	settings settingsFile
 	// folder is where our marketplace belongs, and knownFolder where Claude Code has one of that name.
 	folder, knownFolder string
@@ -41,11 +44,7 @@ func inspect(env plugin.Environment) (*installation, error) {
 	if !filepath.IsAbs(configDir) {
 		return nil, fmt.Errorf("CLAUDE_CONFIG_DIR is %q; make it an absolute path", configDir)
 	}
-	settings, err := readSettings(configDir)
-	if err != nil {
-		return nil, err
-	}
-	in := &installation{Job: install.Job{Environment: env}, settings: settings, folder: folder}
+	in := &installation{Job: install.Job{Environment: env}, configDir: configDir, folder: folder}
 
 	var marketplaces map[string]struct{ InstallLocation string }
 	readRecord(filepath.Join(configDir, "plugins", "known_marketplaces.json"), &marketplaces)
@@ -77,6 +76,9 @@ func installPlugin(ctx context.Context, env plugin.Environment) (plugin.Report, 
 	}
 	in, err := inspect(env)
 	if err != nil {
+		return plugin.Report{}, err
+	}
+	if in.settings, err = readSettings(in.configDir); err != nil {
 		return plugin.Report{}, err
 	}
 	failure := in.register(ctx)
@@ -122,6 +124,13 @@ func (in *installation) register(ctx context.Context) error {
 func removePlugin(ctx context.Context, env plugin.Environment) (plugin.Report, error) {
 	in, err := inspect(env)
 	if err != nil {
+		return plugin.Report{}, err
+	}
+	if in.settings, err = readSettings(in.configDir); err != nil {
+		// Settings that never had forgewatch must not hold up its removal from other hosts.
+		if !in.known && !bytes.Contains(in.settings.text, []byte(ours)) {
+			err = nil
+		}
 		return plugin.Report{}, err
 	}
 	err = in.unregister(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/forgewatch/forgewatch/rpc"
@@ -48,6 +49,7 @@ func (e *event) prompted(ctx context.Context) error {
 }
 
 func (e *event) turnEnded(ctx context.Context) error {
+	e.stopAwaitingTitle()
 	daemon, err := e.report(ctx, rpc.SessionTurnEnded, "")
 	if err != nil {
 		return err
@@ -66,7 +68,8 @@ func (e *event) moved(ctx context.Context) error {
 }
 
 func (e *event) ended(ctx context.Context) error {
-	defer e.handover().forget()
+	e.handover().forget()
+	shownTitle(e.call.Dialer.Paths, e.SessionID).forget()
 	_, err := e.report(ctx, rpc.SessionClosed, "")
 	return err
 }
@@ -84,19 +87,17 @@ func (e *event) commandRan(ctx context.Context) error {
 	return daemon.CommandRan(ctx, rpc.CommandRan{SessionID: e.SessionID, Command: command, Output: output[max(0, len(output)-maxOutput):]})
 }
 
-func (e *event) retitle(ctx context.Context, daemon *rpc.Client) error {
-	title, err := daemon.Title(ctx, rpc.TitleParams{SessionID: e.SessionID, Title: e.Title})
-	if title != e.Title {
-		e.reply.Specific.Title = title
-	}
-	return err
-}
-
 // watch has Claude Code watch the file that the daemon will choose. Only a start
-// or a move can name it, so it cannot wait for a daemon that is away.
+// or a move can name it, and it must exist by then, even if the daemon is away.
 func (e *event) watch() {
-	if !headless() {
-		e.reply.Specific.WatchPaths = []string{filepath.Join(e.call.Dialer.Paths.State, "wake", fileName(e.SessionID))}
+	if headless() {
+		return
+	}
+	path := filepath.Join(e.call.Dialer.Paths.State, "wake", fileName(e.SessionID))
+	e.reply.Specific.WatchPaths = []string{path}
+	_ = os.MkdirAll(filepath.Dir(path), 0o700) // Opening fails too.
+	if file, err := os.OpenFile(path, os.O_CREATE, 0o600); err == nil {
+		_ = file.Close()
 	}
 }
 

@@ -62,7 +62,7 @@ func parseStatusLine(args []string) (line statusLine, ok bool) {
 // print prints the user's status line, and the footer below it. Either may fail without the other.
 func (l statusLine) print(ctx context.Context, p plugin.Process) {
 	stdin, _ := io.ReadAll(io.LimitReader(p.Stdin, maxStatusInput)) // The user's command may need none of it.
-	var own string
+	var own, below string
 	var running sync.WaitGroup
 	if l.own != "" {
 		running.Go(func() {
@@ -71,9 +71,18 @@ func (l statusLine) print(ctx context.Context, p plugin.Process) {
 			own = outputOf(cmd)
 		})
 	}
-	ours := footer(ctx, p, stdin)
+	var status struct {
+		SessionID string `json:"session_id"`
+		Title     string `json:"session_name"`
+	}
+	if json.Unmarshal(stdin, &status) == nil && status.SessionID != "" {
+		if status.Title != "" {
+			shownTitle(p.Dialer.Paths, status.SessionID).write(status.Title)
+		}
+		below = footer(ctx, p, status.SessionID)
+	}
 	running.Wait()
-	for _, row := range []string{own, ours} {
+	for _, row := range []string{own, below} {
 		if row != "" {
 			fmt.Fprintln(p.Stdout, row)
 		}
@@ -81,14 +90,8 @@ func (l statusLine) print(ctx context.Context, p plugin.Process) {
 }
 
 // footer is what `forgewatch footer` prints for the session.
-func footer(ctx context.Context, p plugin.Process, stdin []byte) string {
-	var status struct {
-		SessionID string `json:"session_id"`
-	}
-	if json.Unmarshal(stdin, &status) != nil || status.SessionID == "" {
-		return ""
-	}
-	args := slices.Concat(p.Dialer.Paths.Flags(), []string{"footer", "--format=ansi", "--session=" + status.SessionID})
+func footer(ctx context.Context, p plugin.Process, sessionID string) string {
+	args := slices.Concat(p.Dialer.Paths.Flags(), []string{"footer", "--format=ansi", "--session=" + sessionID})
 	if columns, err := strconv.ParseUint(os.Getenv("COLUMNS"), 10, 16); err == nil && columns > margin {
 		args = append(args, fmt.Sprint("--width=", columns-margin))
 	}

@@ -2,10 +2,9 @@ package claude
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/forgewatch/forgewatch/plugin/internal/install"
 )
@@ -73,28 +72,23 @@ func callsFooter(command string) bool {
 // ourStatusLine knows a command that setup wrote, whatever the paths in it.
 func ourStatusLine(command string) (statusLine, bool) {
 	var words []string
-	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
-		if err != nil {
-			return statusLine{}, false
-		}
+	for _, word := range quotedWord.FindAllString(command, -1) {
 		words = append(words, unquote(word))
 	}
-	at := slices.Index(words, "hook")
-	if at < 1 || at+1 == len(words) || words[at+1] != name || install.Quote(words) != command {
-		return statusLine{}, false
-	}
-	return parseStatusLine(words[at+2:])
-}
-
-// unquote undoes [install.Quote], and expands nothing.
-func unquote(word *syntax.Word) (text string) {
-	for _, part := range word.Parts {
-		switch part := part.(type) {
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.Lit:
-			text += strings.ReplaceAll(part.Value, `\'`, "'")
+	for at := 1; at+2 < len(words); at++ {
+		if words[at] == "hook" && words[at+1] == name && install.Quote(words) == command {
+			return parseStatusLine(words[at+2:])
 		}
 	}
-	return text
+	return statusLine{}, false
+}
+
+// quotedWord matches one word as [install.Quote] writes it.
+var quotedWord = regexp.MustCompile(`(?:'[^']*'|\\'|[^ '])+`)
+
+func unquote(word string) string {
+	if !strings.HasPrefix(word, "'") {
+		return word
+	}
+	return strings.ReplaceAll(strings.TrimSuffix(word[1:], "'"), `'\''`, "'")
 }

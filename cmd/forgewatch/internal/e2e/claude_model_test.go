@@ -20,7 +20,8 @@ type messagesBody struct {
 		Role    string
 		Content any
 	}
-	Tools []struct{ Name string }
+	Tools  []struct{ Name string }
+	Output struct{ Format any } `json:"output_config"`
 }
 
 // serveMessages speaks Anthropic's streaming Messages API.
@@ -31,6 +32,9 @@ func (m *model) serveMessages(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply, id := m.answer(body.request()), toolUses.Add(1)
+	if reply.text == generatedTitle && body.Output.Format != nil {
+		reply.text = toJSON(m.t, object{"title": generatedTitle})
+	}
 	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": reply.text}, "end_turn"
 	if reply.tool != "" {
 		if reply.tool == "shell" {
