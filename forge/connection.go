@@ -114,7 +114,6 @@ func (c *Connection) send(req *http.Request, allowed limits) (*http.Response, er
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(req.Context(), allowed.time)
-	context.AfterFunc(ctx, release)
 	finish := func() { cancel(); release() }
 
 	req.Header.Set("User-Agent", "forgewatch")
@@ -123,6 +122,7 @@ func (c *Connection) send(req *http.Request, allowed limits) (*http.Response, er
 		defer finish()
 		return nil, c.networkError(ctx, err)
 	}
+	context.AfterFunc(ctx, release) // A body that is never closed must not keep its slot.
 	resp.Body = &replyBody{
 		ReadCloser: http.MaxBytesReader(nil, resp.Body, allowed.bytes),
 		explain:    func(err error) error { return c.networkError(ctx, err) },

@@ -236,3 +236,16 @@ func TestFailedPageIsAFailedFetch(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatWasDroppedWithItsTargetIsBaselineWhenItIsSetAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		id := pr.CommentOn(ann, inline("old"))
+		w.pass(poll)
+		w.host.setTarget("s", issue12)
+		w.host.setTarget("s", pr.URL())
+		pr.Edit(id, "old, and edited")
+		w.pass(time.Hour)
+		w.host.noMessage()
+	})
+}

@@ -151,3 +151,19 @@ func TestPausingAllCoversNewSessionsAndLosesNothing(t *testing.T) {
 		w.contains(w.host.message().Text, "CI / lint")
 	})
 }
+
+func TestNewConflictWakesANewOwner(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		for _, state := range []forge.Mergeability{forge.Conflicting, forge.Mergeable} {
+			pr.SetMergeable(state)
+			w.pass(poll)
+		}
+		w.host.message()
+		w.host.open("later", "Work")
+		w.host.setTarget("later", pr.URL())
+		pr.SetMergeable(forge.Conflicting)
+		w.pass(poll)
+		w.equal("second conflict", w.resumes(), map[string]bool{"s": false, "later": true})
+	})
+}

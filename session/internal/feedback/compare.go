@@ -96,9 +96,9 @@ func (c *comparison) compare(i int) {
 	item := c.itemFor(comment, old)
 	edited := item.Digest != old.Digest
 	switch {
-	case !edited && old.State != Waiting && old.Reason != reasonUnfinished:
 	case (!seen || old.State == Dropped) && old.Message == "" && c.predatesTarget(comment):
 		c.record(item.Becomes(Baseline, "it is older than the target", c.Now))
+	case !edited && old.State != Waiting && old.Reason != reasonUnfinished:
 	case comment.Resolved:
 		c.setAside(item, "its thread is resolved")
 	case comment.Hidden:

@@ -2,7 +2,6 @@ package feedback
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -46,12 +45,8 @@ func FailureIDs(status forge.Status) []string {
 func Observe(g Glance) (changed []Item) {
 	failing := FailureIDs(g.Status)
 	states := map[string]State{}
-	conflicts := 0
 	for _, item := range g.Ledger {
 		states[item.ID] = item.State
-		if item.Kind == Conflict && item.Content.Commit == g.Status.HeadCommit {
-			conflicts++
-		}
 		if reason := g.obsolete(item, failing); reason != "" && item.Open() {
 			changed = append(changed, item.Becomes(Dropped, reason, g.Now))
 		}
@@ -64,8 +59,8 @@ func Observe(g Glance) (changed []Item) {
 		}
 	}
 	if g.WasMergeable && g.Status.Mergeable == forge.Conflicting {
-		// Sessions that share the pull request come to the same ID.
-		id := "conflict:" + digest(g.Status.HeadCommit, strconv.Itoa(conflicts))
+		// Sessions that see it in the same poll come to the same ID.
+		id := "conflict:" + digest(g.Status.HeadCommit, g.Now.UTC().Format(time.RFC3339Nano))
 		changed = append(changed, g.admit(id, Conflict, Content{URL: g.Request}, "it went from mergeable to conflicting"))
 	}
 	return changed
