@@ -110,6 +110,15 @@ func TestFeedbackJoinsTheNextTurn(t *testing.T) {
 	}
 }
 
+func TestEachFreshContextGetsTheGuidance(t *testing.T) {
+	r := working(t, nil)
+	for source, guided := range map[string]bool{"startup": true, "clear": true, "compact": true, "resume": false} {
+		if got := r.hook("SessionStart", object{"source": source}).Specific.Context; strings.Contains(got, "set_session_target") != guided {
+			t.Errorf("%s: the context is %q", source, got)
+		}
+	}
+}
+
 func TestTitle(t *testing.T) {
 	r := working(t, nil)
 	title := func(current string) string {

@@ -26,7 +26,6 @@ func marketplace(command []string) (files install.Files, version string) {
 	hooks := indented(object{"hooks": hookEntries(install.Quote(command, "hook", name))})
 	servers := indented(object{"mcpServers": object{ours: object{
 		"command": command[0], "args": slices.Concat(command[1:], []string{"mcp", "--host", name}),
-		"alwaysLoad": true, // The first turn then waits for the tools.
 	}}})
 	version = fmt.Sprintf("1.0.0-h%.6x", sha256.Sum256([]byte(hooks+servers)))
 	const description = "Shows the status of the session's pull requests, and wakes the agent for feedback"

@@ -27,10 +27,21 @@ func (e *event) started(ctx context.Context) error {
 	if err := errors.Join(e.attach(ctx, daemon), e.settle(ctx, daemon)); err != nil {
 		return err
 	}
-	if e.Source == "clear" || e.Source == "compact" {
-		return nil // Claude Code would ignore a title.
+	switch e.Source {
+	case "resume": // The conversation has its guidance.
+		return e.retitle(ctx, daemon)
+	case "clear", "compact": // Claude Code would ignore a title.
+		return e.guide(ctx, daemon)
+	default:
+		return errors.Join(e.guide(ctx, daemon), e.retitle(ctx, daemon))
 	}
-	return e.retitle(ctx, daemon)
+}
+
+// guide does not rely on the MCP server's instructions, which can miss the first request to the model.
+func (e *event) guide(ctx context.Context, daemon *rpc.Client) error {
+	guidance, err := daemon.Guidance(ctx, e.SessionID)
+	e.reply.Specific.Context = guidance.Text
+	return err
 }
 
 // prompted sees a person's prompts, and also our wakes and Claude Code's own notifications.

@@ -54,6 +54,15 @@ func (c *claudeCode) tui(args ...string) *terminal {
 	return term
 }
 
+// awaitTools waits for the MCP server, which a prompt typed at once would not.
+func (c *claudeCode) awaitTools(term *terminal) {
+	c.t.Helper()
+	term.enter("/mcp")
+	term.await("2 tools")
+	term.press("Escape")
+	term.awaitGone("2 tools")
+}
+
 // print runs one prompt without a TUI, and fails the test unless it ends normally.
 func (c *claudeCode) print(prompt string, args ...string) string {
 	c.t.Helper()
@@ -115,7 +124,6 @@ func (c *claudeCode) settings() string {
 	must(c.t, err)
 	return string(data)
 }
-
 
 func (c *claudeCode) lastAnswer() string {
 	c.model.mu.Lock()

@@ -33,10 +33,11 @@ func TestClaudeFromSetupToTheWakeCap(t *testing.T) {
 	// Claude Code then generates a title, which must be kept.
 	r.env = slices.DeleteFunc(r.env, func(variable string) bool { return strings.Contains(variable, "NONESSENTIAL") })
 	term := c.tui()
+	c.awaitTools(term)
 	c.ask(term, "in the session another work on "+pr.URL())
 	term.await("my own line", "#45 · CI failed · conflict · awaiting @ann, @bob")
-	if first := r.model.seen()[0]; !strings.Contains(first.system, "Keep this session's target") && first.count("Keep this session's target") != 1 {
-		t.Error("the first request has no guidance", first.count("Keep this session"), first.count("forgewatch"), r.model.latest().count("Keep this session"), first.tools)
+	if r.model.seen()[0].count("Keep this session's target") == 0 {
+		t.Error("the first request has no guidance")
 	}
 	if sessions := c.sessions(); len(sessions) != 1 || sessions[0].SessionID == "another" || len(sessions[0].Targets) != 1 {
 		t.Errorf("the sessions are %+v, want Claude Code's own with the target", sessions)
@@ -99,6 +100,7 @@ func TestClaudeKeepsFeedbackToItsConversation(t *testing.T) {
 	pr, other := r.troubledPR(), r.repo.Open(forgetest.Proposal{Number: 46, Title: "Other work"})
 	c := r.installedClaudeCode()
 	term := c.tui("--name", "Upload work")
+	c.awaitTools(term)
 	c.ask(term, "work on "+pr.URL())
 	first := c.sessions()[0].SessionID
 
