@@ -197,6 +197,21 @@ func TestClaudeHeadless(t *testing.T) {
 	if inbox := r.forgewatch("inbox"); strings.Contains(inbox, "During the run.") {
 		t.Errorf("the delivery was not acknowledged:\n%s", inbox)
 	}
+
+	// What Claude Code would submit for a wake that was queued before /clear.
+	c.print("<task-notification>\n<summary>Feedback from forgewatch</summary>\n</task-notification>\n[forgewatch message msg_1 for session old] Astray.")
+	if r.model.latest().count("Astray.") > 0 {
+		t.Error("another conversation's wake was let in")
+	}
+
+	// A setup with other paths moves the plugin to the other daemon.
+	home := "--home=" + r.path("moved")
+	t.Cleanup(func() { r.forgewatch(home, "stop") })
+	t.Log(r.forgewatch(home, "setup", "claude"))
+	c.print("work on " + pr.URL())
+	if listed := r.forgewatch(home, "sessions", "--json"); !strings.Contains(listed, pr.URL()) {
+		t.Errorf("after the move, the sessions are %s", listed)
+	}
 }
 
 func TestClaudeWorksOnWithoutTheDaemon(t *testing.T) {
