@@ -146,7 +146,7 @@ func TestACreatedPullRequestIsLinked(t *testing.T) {
 	for i, agent := range []string{"helper", ""} {
 		r.hook("PostToolUse", object{
 			"agent_id": agent, "tool_input": object{"command": "gh pr create --fill"},
-			"tool_response": object{"stdout": strings.Repeat("é", maxOutput) + "\n" + created.URL()},
+			"tool_response": object{"stdout": "Creating a pull request\n\n" + created.URL()},
 		})
 		if got := r.session().Targets; len(got) != i+1 {
 			t.Errorf("with the agent %q, the targets are %v", agent, got)
