@@ -46,7 +46,7 @@ func (r *rig) openCode(config object) *openCode {
 func (r *rig) installedOpenCode(config object) *openCode {
 	r.t.Helper()
 	r.write(".config/opencode/opencode.json", "{}")
-	r.forgewatch("setup")
+	r.forgewatch("setup", "opencode")
 	return r.openCode(config)
 }
 
