@@ -76,9 +76,6 @@ func (r *Registry) Client(server Server) (Client, error) {
 			Remedy:  "log in to it with its CLI, or add it under forges in config.yaml",
 		}
 	}
-	if provider.Connect == nil {
-		return nil, &Error{Kind: Rejected, Message: "this build cannot read from " + provider.Kind.Title}
-	}
 	r.loginsRead = time.Time{} // A login or logout counts at once.
 	known := r.trusted()
 	i := slices.IndexFunc(known, func(t trusted) bool { return t.server == server })

@@ -49,7 +49,7 @@ func TestOpenCodeImportsTheOlderPluginsRecords(t *testing.T) {
 	}
 	o.restart(func() {
 		must(t, os.RemoveAll(r.path(older)))
-		r.forgewatch("setup")
+		r.forgewatch("setup", "opencode")
 	})
 
 	for id, want := range map[string]rpc.Targets{
