@@ -3,11 +3,16 @@ package codex
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/plugin/codex/internal/appserver"
 	"github.com/forgewatch/forgewatch/rpc"
 )
+
+// recheckInterval is how often a loaded thread that is not served is looked at
+// again. No event tells that its terminal is back, or was only slow to answer.
+const recheckInterval = 30 * time.Second
 
 // A bridge serves the threads of one app-server that are open in a terminal.
 //
@@ -27,7 +32,7 @@ type bridge struct {
 }
 
 // runBridge returns when the app-server has gone, or at once if there is none.
-func runBridge(ctx context.Context, p plugin.Process, home string) {
+func runBridge(ctx context.Context, p plugin.Process, home string, recheck time.Duration) {
 	b := &bridge{Process: p, links: map[string]*link{}, stirred: map[string]bool{}, stir: newSignal()}
 	var err error
 	if b.server, err = appserver.Dial(ctx, home, p.Version, b.note); err != nil {
@@ -40,15 +45,13 @@ func runBridge(ctx context.Context, p plugin.Process, home string) {
 			b.drop(id)
 		}
 	}()
-	loaded, err := b.server.Loaded(ctx)
-	if err != nil {
-		p.Log.Warn("cannot list Codex's threads", "error", err)
-	}
-	for _, id := range loaded {
-		b.note(id, false)
-	}
+	b.noteUnserved(ctx)
+	again := time.NewTicker(recheck)
+	defer again.Stop()
 	for {
 		select {
+		case <-again.C:
+			b.noteUnserved(ctx)
 		case <-b.stir:
 			for id, deleted := range b.takeStirred() {
 				if err := b.review(ctx, id, deleted); err != nil && ctx.Err() == nil {
@@ -59,6 +62,19 @@ func runBridge(ctx context.Context, p plugin.Process, home string) {
 			return
 		case <-ctx.Done():
 			return
+		}
+	}
+}
+
+// noteUnserved stirs each loaded thread that has no working link.
+func (b *bridge) noteUnserved(ctx context.Context) {
+	loaded, err := b.server.Loaded(ctx)
+	if err != nil && ctx.Err() == nil {
+		b.Log.Warn("cannot list Codex's threads", "error", err)
+	}
+	for _, id := range loaded {
+		if l := b.links[id]; l == nil || l.hungUp.Load() {
+			b.note(id, false)
 		}
 	}
 }

@@ -53,7 +53,7 @@ func reside(ctx context.Context, p plugin.Process) {
 				announced[home] = again
 				bridges.Go(func() {
 					for again.await(ctx) {
-						runBridge(ctx, p, home)
+						runBridge(ctx, p, home, recheckInterval)
 					}
 				})
 			}

@@ -95,6 +95,22 @@ func TestAnUnattendedThreadIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAThreadIsServedAgainWhenItsTerminalAnswers(t *testing.T) {
+	w := &world{t: t, home: t.TempDir(), daemon: newFakeDaemon(t), thread: idle("a")}
+	w.server = newFakeServer(t, w.home, w.thread)
+	var running sync.WaitGroup
+	running.Go(func() { runBridge(t.Context(), w.daemon.process, w.home, 5*time.Millisecond) })
+	t.Cleanup(running.Wait)
+	w.awaitHost()
+
+	w.server.locked(func() { w.thread.quit = true })
+	w.wantHangUp(w.deliver("msg_1", true))
+	w.server.locked(func() { w.thread.quit = false })
+	w.awaitHost()
+	must(t, w.deliver("msg_1", true))
+	equal(t, "changes to the thread", w.server.heard(), []string{"wake msg_1"})
+}
+
 func TestOtherThreadsDoNotPreventAWake(t *testing.T) {
 	elsewhere, long := idle("b"), idle("c")
 	elsewhere.terminal, elsewhere.CreatedAt = "two", time.Now().Unix()
