@@ -32,6 +32,8 @@ type deliveryWork struct {
 	// running says that a worker is at it, and calling that it has handed the host the message.
 	running, calling bool
 	offer            offer
+	// joined is the ID of the message, if it was last claimed for a turn that a person started.
+	joined string
 	// accepted says that the host has the frozen message, but that is not stored yet.
 	accepted bool
 	// notBefore puts off the attempt, where the outbox itself cannot.

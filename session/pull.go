@@ -114,11 +114,13 @@ func (c *Client) Claim(sessionID string, wake bool) ([]Delivery, error) {
 			return nil, err
 		}
 		delivery := s.prepareDelivery(v, attempt{jobs: session.delivery.offer.jobs, quiet: !wake, lapses: now.Add(s.settingsOf(v).Retry)}, now)
-		session.delivery.offer = offer{}
+		session.delivery.offer, session.delivery.joined = offer{}, ""
 		if delivery.ID == "" {
 			return nil, nil
 		}
-		delivery.Resume = wake
+		if delivery.Resume = wake; !wake {
+			session.delivery.joined = delivery.ID
+		}
 		return []Delivery{delivery}, nil
 	})
 }
@@ -141,7 +143,8 @@ func (s *Service) acknowledge(v *view, id string) {
 	if c == nil || id == "" || c.outbox.Message.ID != id || c.delivery.accepted || c.delivery.calling {
 		return
 	}
-	woke := slices.ContainsFunc(c.outbox.Carried, func(item feedback.Item) bool { return item.Woke })
+	// An earlier attempt, which never arrived, may have been meant to wake.
+	woke := id != c.delivery.joined && slices.ContainsFunc(c.outbox.Carried, func(item feedback.Item) bool { return item.Woke })
 	c.delivery.notBefore, c.delivery.problem = time.Time{}, ""
 	s.accept(v, woke)
 }

@@ -169,6 +169,23 @@ func TestPulledWakesAreCapped(t *testing.T) {
 	})
 }
 
+func TestLostWakeThatJoinsAPromptIsNotCounted(t *testing.T) {
+	inWorld(t, func(w *world) {
+		h, pr := w.pull()
+		pr.Comment(ann, "one")
+		w.pass(settled)
+		lost := h.claim("p", true)[0]
+		w.pass(retry + time.Second)
+		h.event("p", "prompted")
+		w.equal("joined", h.claim("p", false)[0].ID, lost.ID)
+		w.must(w.service.Acknowledge(lost.ID))
+
+		pr.Comment(ann, "two")
+		w.pass(settled)
+		w.equal("wakes", len(h.claim("p", true)), 1)
+	}, func(s *session.Settings) { s.MaxWakes = 1 })
+}
+
 func TestPulledTitles(t *testing.T) {
 	inWorld(t, func(w *world) {
 		h, _ := w.pull()
