@@ -48,6 +48,18 @@ func (c *Client) Sessions(ctx context.Context) ([]Session, error) {
 	return list.Sessions, err
 }
 
+// WatchSessions is [Client.Sessions], and has each later change sent to [Handlers.SessionChanged].
+func (c *Client) WatchSessions(ctx context.Context) ([]Session, error) {
+	list, err := call[SessionList](ctx, c, MethodWatchSessions, nil)
+	return list.Sessions, err
+}
+
+// Which returns the sessions that work on an issue or pull request.
+func (c *Client) Which(ctx context.Context, url string) ([]Match, error) {
+	list, err := call[MatchList](ctx, c, MethodWhich, WhichParams{URL: url})
+	return list.Sessions, err
+}
+
 // FindSession returns the one session whose ID is prefix or begins with it.
 func (c *Client) FindSession(ctx context.Context, prefix string) (Session, error) {
 	return call[Session](ctx, c, MethodFindSession, FindSessionParams{Prefix: prefix})

@@ -15,6 +15,8 @@ type Handlers struct {
 	TargetChanged func(TargetChanged)
 	Status        func(StatusChanged)
 	Notice        func(Notice)
+	// SessionChanged is called once [Client.WatchSessions] has been.
+	SessionChanged func(SessionChanged)
 
 	// Session describes one of the host's sessions, or returns nil if it is gone.
 	Session func(ctx context.Context, sessionID string) (*HostSession, error)
@@ -29,6 +31,7 @@ func (h Handlers) methods() map[string]wire.Method {
 		EventTargetChanged: notified(h.TargetChanged),
 		EventStatus:        notified(h.Status),
 		EventNotice:        notified(h.Notice),
+		EventSession:       notified(h.SessionChanged),
 	}
 	if h.Session != nil {
 		describe := func(ctx context.Context, params SessionParams) (*HostSession, error) {

@@ -9,22 +9,24 @@ const Protocol = 1
 
 // Methods that any client calls.
 const (
-	MethodInitialize   = "initialize"
-	MethodTarget       = "target"
-	MethodSetTargets   = "target/set"
-	MethodWatch        = "watch"
-	MethodRelease      = "release"
-	MethodRefresh      = "refresh"
-	MethodLookup       = "lookup"
-	MethodListSessions = "sessions/list"
-	MethodFindSession  = "sessions/find"
-	MethodListInbox    = "inbox/list"
-	MethodSendEntry    = "inbox/send"
-	MethodDismissEntry = "inbox/dismiss"
-	MethodWhy          = "why"
-	MethodPause        = "pause"
-	MethodResume       = "resume"
-	MethodShutdown     = "shutdown"
+	MethodInitialize    = "initialize"
+	MethodTarget        = "target"
+	MethodSetTargets    = "target/set"
+	MethodWatch         = "watch"
+	MethodRelease       = "release"
+	MethodRefresh       = "refresh"
+	MethodLookup        = "lookup"
+	MethodListSessions  = "sessions/list"
+	MethodWatchSessions = "sessions/watch"
+	MethodWhich         = "sessions/which"
+	MethodFindSession   = "sessions/find"
+	MethodListInbox     = "inbox/list"
+	MethodSendEntry     = "inbox/send"
+	MethodDismissEntry  = "inbox/dismiss"
+	MethodWhy           = "why"
+	MethodPause         = "pause"
+	MethodResume        = "resume"
+	MethodShutdown      = "shutdown"
 )
 
 // Methods that an agent host calls.
@@ -55,6 +57,7 @@ const (
 const (
 	EventTargetChanged = "targetChanged"
 	EventStatus        = "status"
+	EventSession       = "session"
 	EventNotice        = "notice"
 )
 

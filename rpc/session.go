@@ -25,3 +25,29 @@ type SessionList struct {
 type FindSessionParams struct {
 	Prefix string `json:"prefix"`
 }
+
+// SessionChanged is the body of [EventSession], which follows [MethodWatchSessions].
+type SessionChanged struct {
+	SessionID string `json:"sessionID"`
+	// Session is nil if it is gone.
+	Session *Session `json:"session"`
+}
+
+// WhichParams names an issue or pull request.
+type WhichParams struct {
+	URL string `json:"url"`
+}
+
+// Match is a session that works on an issue or pull request.
+type Match struct {
+	Session
+	// Via is "target", "issue" (a target belongs to it), "title" or "branch".
+	Via string `json:"via"`
+	// Wakes says that feedback wakes this session.
+	Wakes bool `json:"wakes"`
+}
+
+// MatchList holds matches, the most recently active first.
+type MatchList struct {
+	Sessions []Match `json:"sessions"`
+}

@@ -110,6 +110,7 @@ func (c *Client) Close() { _ = c.s.do(func() { c.s.disconnect(c) }) }
 func (s *Service) disconnect(c *Client) {
 	c.gone = true
 	delete(s.clients, c)
+	delete(s.observers, c)
 	s.removeHost(c)
 }
 

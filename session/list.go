@@ -27,10 +27,7 @@ type Summary struct {
 
 // Sessions returns the root sessions, the most recently active first. It asks no forge.
 func (s *Service) Sessions() ([]Summary, error) {
-	return ask(s, func() ([]Summary, error) {
-		// An imported session has no directory until its host reports it.
-		return s.summaries(func(c *conversation) bool { return c.Directory != "" || !c.Closed }), nil
-	})
+	return ask(s, func() ([]Summary, error) { return s.summaries((*conversation).listed), nil })
 }
 
 // FindSession returns the one session whose ID is prefix, or begins with it.

@@ -64,6 +64,7 @@ func (s *Service) review(v *view, now time.Time) {
 		}
 	}
 
+	s.announce(v)
 	s.lookups.prune(v)
 	s.agenda.Set(v, r.next)
 	if !r.active && (r.c == nil || !r.c.kept() && !r.c.childUntil.After(now)) {

@@ -67,17 +67,18 @@ type Service struct {
 	beginStopping  context.CancelFunc
 
 	// The rest belongs to the owner.
-	store    *store.Store
-	settings Settings
-	options  map[hostPlace]Options
-	clients  map[*Client]struct{}
-	hosts    map[hostPlace][]*Client // oldest first
-	views    map[viewKey]*view
-	dirty    map[*view]struct{}
-	agenda   schedule.Agenda[*view]
-	leases   *lease.Book[*view, *Client]
-	marks    schedule.Marks
-	lookups  lookups
+	store     *store.Store
+	settings  Settings
+	options   map[hostPlace]Options
+	clients   map[*Client]struct{}
+	observers map[*Client]func(string, *Summary)
+	hosts     map[hostPlace][]*Client // oldest first
+	views     map[viewKey]*view
+	dirty     map[*view]struct{}
+	agenda    schedule.Agenda[*view]
+	leases    *lease.Book[*view, *Client]
+	marks     schedule.Marks
+	lookups   lookups
 	// paused is how a new session begins.
 	paused bool
 	// lastSet orders the setting of targets, even if the clock does not.
@@ -98,7 +99,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		wakeFiles: wakeFiles(filepath.Join(filepath.Dir(config.Database), "wake")),
 		work:      make(chan func()), stopped: make(chan struct{}), idle: make(chan struct{}),
 		store: db, settings: config.Settings, options: map[hostPlace]Options{},
-		clients: map[*Client]struct{}{}, hosts: map[hostPlace][]*Client{},
+		clients: map[*Client]struct{}{}, observers: map[*Client]func(string, *Summary){}, hosts: map[hostPlace][]*Client{},
 		views: map[viewKey]*view{}, dirty: map[*view]struct{}{}, leases: lease.NewBook[*view, *Client](),
 	}
 	if s.log == nil {

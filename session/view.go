@@ -39,7 +39,9 @@ type view struct {
 
 	requests []wording.Request
 	snapshot Snapshot
-	waiters  []chan<- Snapshot
+	// announced is what those who watch all sessions were last told.
+	announced *Summary
+	waiters   []chan<- Snapshot
 }
 
 // conversation is one session of an agent host.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/rpc"
 	"github.com/forgewatch/forgewatch/rpc/internal/wire"
+	"github.com/forgewatch/forgewatch/session"
 	"github.com/forgewatch/forgewatch/target"
 )
 
@@ -28,4 +29,22 @@ func (c *connection) listSessions(context.Context, wire.Empty) (rpc.SessionList,
 func (c *connection) findSession(_ context.Context, params rpc.FindSessionParams) (rpc.Session, error) {
 	summary, err := c.server.Service.FindSession(params.Prefix)
 	return wireSession(summary), err
+}
+
+func (c *connection) watchSessions(context.Context, wire.Empty) (rpc.SessionList, error) {
+	summaries, err := c.client.WatchSessions(func(id string, summary *session.Summary) {
+		change := rpc.SessionChanged{SessionID: id}
+		if summary != nil {
+			change.Session = new(wireSession(*summary))
+		}
+		c.peer.NotifyLatest(rpc.EventSession+" "+id, rpc.EventSession, change)
+	})
+	return rpc.SessionList{Sessions: convert(summaries, wireSession)}, err
+}
+
+func (c *connection) which(_ context.Context, params rpc.WhichParams) (rpc.MatchList, error) {
+	matches, err := c.client.Which(params.URL)
+	return rpc.MatchList{Sessions: convert(matches, func(m session.Match) rpc.Match {
+		return rpc.Match{Session: wireSession(m.Summary), Via: m.Via, Wakes: m.Wakes}
+	})}, err
 }
