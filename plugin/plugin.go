@@ -23,6 +23,9 @@ type Host struct {
 	// Remove takes out what Install added, and nothing else.
 	Remove func(context.Context, Environment) (Report, error)
 
+	// Resume returns the command that takes a user back into a session. Optional.
+	Resume func(sessionID string) []string
+
 	// Hook answers one of the host's hooks, and returns the exit status. It never
 	// fails or stalls the user's turn. Optional.
 	Hook func(context.Context, Process) int

@@ -17,7 +17,8 @@ func Host() plugin.Host {
 	return plugin.Host{
 		Name: name, Title: "Claude Code",
 		Found: found, Install: installPlugin, Remove: removePlugin,
-		Hook: runHook, MCP: serveTools,
+		Resume: func(id string) []string { return []string{"claude", "--resume", id} },
+		Hook:   runHook, MCP: serveTools,
 	}
 }
 

@@ -23,7 +23,8 @@ func Host() plugin.Host {
 	return plugin.Host{
 		Name: hostName, Title: "Codex",
 		Found: found, Install: installPlugin, Remove: removePlugin,
-		Hook: runHook, MCP: serveMCP, Resident: reside,
+		Resume: func(id string) []string { return []string{"codex", "resume", id} },
+		Hook:   runHook, MCP: serveMCP, Resident: reside,
 	}
 }
 

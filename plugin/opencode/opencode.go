@@ -13,7 +13,10 @@ import (
 
 // Host returns the installer for OpenCode.
 func Host() plugin.Host {
-	return plugin.Host{Name: "opencode", Title: "OpenCode", Found: found, Install: add, Remove: remove}
+	return plugin.Host{
+		Name: "opencode", Title: "OpenCode", Found: found, Install: add, Remove: remove,
+		Resume: func(id string) []string { return []string{"opencode", "--session", id} },
+	}
 }
 
 func configDir(env plugin.Environment) string {
