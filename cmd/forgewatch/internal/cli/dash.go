@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	opener "github.com/cli/browser"
+	"github.com/cli/go-gh/v2/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/dashboard"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+func newDash(e *env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "dash",
+		Short: "Show every session on one live screen",
+		Long: `Show the sessions of every agent host, the most urgent first, with their pull
+requests and feedback. Press ? for the keys. With no terminal, print the
+sessions as a table.`,
+		Example: `  forgewatch
+  NO_COLOR=1 forgewatch dash`,
+		Args: cobra.NoArgs,
+		RunE: e.runs(runDash),
+	}
+}
+
+func runDash(ctx context.Context, e *env) error {
+	stdin, ok := e.Stdin.(*os.File)
+	if !ok || !term.IsTerminal(stdin.Fd()) || !isTerminal(e.Stdout) || os.Getenv("TERM") == "dumb" {
+		return new(sessions).run(ctx, e)
+	}
+	dialer, err := e.dialer()
+	if err != nil {
+		return err
+	}
+	home, _ := os.UserHomeDir() // without one, paths are shown in full
+	// The system's opener would write over the screen.
+	opener.Stdout, opener.Stderr = io.Discard, io.Discard
+	return dashboard.Run(ctx, dashboard.Options{
+		Dial: func(ctx context.Context, handlers rpc.Handlers) (dashboard.Daemon, error) {
+			return dialer.Dial(ctx, introduction(), handlers)
+		},
+		Browse:  func(url string) error { return browser.New("", io.Discard, io.Discard).Browse(url) },
+		Hosts:   e.Hosts(),
+		HomeDir: home,
+		NoColor: noColor(),
+	}, e.Stdin, e.Stdout)
+}

@@ -1,0 +1,121 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+const (
+	// gutter holds the selection and the mark.
+	gutter = "    "
+	gap    = "  "
+)
+
+// columns are the widths of a row's cells.
+type columns struct{ title, host, checkout, status int }
+
+// measure sizes the columns for all rows, so that they stay put while scrolling.
+func measure(rows []*rpc.Session, width int) columns {
+	c := columns{len("SESSION"), len("HOST"), len("CHECKOUT"), len("STATUS")}
+	for _, session := range rows {
+		c.title = max(c.title, ansi.StringWidth(titleOf(session)))
+		c.host = max(c.host, ansi.StringWidth(paint.Text(session.Host)))
+		c.checkout = max(c.checkout, ansi.StringWidth(checkoutOf(session)))
+		c.status = max(c.status, ansi.StringWidth(statusOf(session).Text))
+	}
+	c.host, c.checkout = min(c.host, 10), min(c.checkout, max(8, width/7))
+	rest := width - len(gutter) - c.host - c.checkout - 2*len(gap) - 1
+	if rowHeight(width) > 1 {
+		c.title, c.status = rest, width-len(gutter)-1
+		return c
+	}
+	rest -= len(gap)
+	c.title = min(c.title, max(rest/2, rest-c.status))
+	c.status = rest - c.title
+	return c
+}
+
+func (m *model) listLines(width int) []string {
+	t, c, rows := m.theme(), measure(m.roster.rows, width), m.visibleRows()
+	heading := gutter + fit("SESSION", c.title) + gap + fit("HOST", c.host) + gap + fit("CHECKOUT", c.checkout)
+	var place string
+	if len(rows) < len(m.roster.rows) {
+		place = fmt.Sprintf("%d/%d ", m.roster.cursor+1, len(m.roster.rows))
+	}
+	if rowHeight(width) == 1 {
+		heading = spread(heading+gap+"STATUS", place, width)
+	} else {
+		heading = strings.Replace(heading, fit("SESSION", c.title), spread("SESSION", place, c.title), 1)
+	}
+	lines := []string{t.paint("muted", heading)}
+	for _, session := range rows {
+		lines = append(lines, m.row(session, c, width)...)
+	}
+	return lines
+}
+
+func (m *model) row(session *rpc.Session, c columns, width int) []string {
+	t, selected := m.theme(), session.SessionID == m.roster.selected
+	edge, tone := " ", "normal"
+	if selected {
+		edge, tone = t.paint("accent", "▌"), "strong"
+	} else if session.Closed {
+		tone = "muted"
+	}
+	first := edge + " " + t.segment(urgencyOf(session).mark()) + " " +
+		fit(t.paint(tone, titleOf(session)), c.title) + gap +
+		fit(t.paint("muted", session.Host), c.host) + gap +
+		fit(t.paint("muted", checkoutOf(session)), c.checkout)
+	status := t.line(statusOf(session).Fit(c.status).Segments...)
+	lines := []string{first + gap + status}
+	if rowHeight(width) > 1 {
+		lines = []string{first, edge + gutter[1:] + status}
+	}
+	if selected {
+		for i, line := range lines {
+			lines[i] = t.highlight(fit(line, width))
+		}
+	}
+	return lines
+}
+
+func titleOf(session *rpc.Session) string {
+	return paint.Text(cmp.Or(strings.TrimSpace(session.Title), session.SessionID))
+}
+
+func checkoutOf(session *rpc.Session) string {
+	if session.Directory == "" {
+		return "-"
+	}
+	return paint.Text(filepath.Base(session.Directory))
+}
+
+// statusOf is the session's footer, with words for what that leaves unsaid.
+func statusOf(session *rpc.Session) rpc.Footer {
+	snapshot := session.Snapshot
+	segments := slices.Clone(snapshot.Footer.Segments)
+	switch {
+	case session.Closed:
+		segments = slices.Insert(segments, 0, muted("ended"))
+	case len(segments) > 0:
+	case snapshot.Error != "":
+		segments = append(segments, rpc.Segment{Text: "unavailable", Tone: "warning"})
+	case snapshot.Loading:
+		segments = append(segments, muted("loading…"))
+	default:
+		segments = append(segments, muted("-"))
+	}
+	texts := make([]string, len(segments))
+	for i, segment := range segments {
+		texts[i] = segment.Text
+	}
+	return rpc.Footer{Text: strings.Join(texts, rpc.Separator), Segments: segments}
+}

@@ -1,0 +1,124 @@
+package dashboard
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+// heartbeat is how often the clock moves and the selected session's mail is
+// read again, since an edit or a delivery need not change the session.
+const heartbeat = 2 * time.Second
+
+// A page is what fills the screen between the header and the keys.
+type page int
+
+const (
+	listPage page = iota
+	detailPage
+	commandPage
+	helpPage
+)
+
+type model struct {
+	ctx     context.Context
+	options Options
+	now     time.Time
+
+	// link is nil before the first connection, and while the screen is stale.
+	link  *link
+	stale bool
+	// outage says why the last attempt to connect failed.
+	outage string
+	retry  time.Duration
+
+	roster  roster
+	lease   lease
+	mail    mail
+	notices notices
+
+	width, height int
+	dark          bool
+	page          page
+	// top is the list's first row on screen, and scroll the pane's first line.
+	top, scroll int
+	filtering   bool
+	question    *question
+}
+
+type tick time.Time
+
+func newModel(ctx context.Context, options Options, clientID string, now time.Time) *model {
+	return &model{ctx: ctx, options: options, now: now, retry: firstRetry, dark: true, lease: lease{clientID: clientID}}
+}
+
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.connect(), nextTick())
+}
+
+func nextTick() tea.Cmd {
+	// Round drops the monotonic reading, which stands still while a laptop sleeps.
+	return tea.Tick(heartbeat, func(now time.Time) tea.Msg { return tick(now.Round(0)) })
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.handle(msg)
+	if m.mail.sessionID != m.roster.selected {
+		m.mail, m.question = mail{sessionID: m.roster.selected, asked: m.mail.asked, read: m.mail.asked}, nil
+		if m.page != helpPage {
+			m.show(listPage)
+		}
+	}
+	m.keepInView()
+	return m, tea.Batch(cmd, m.debounce())
+}
+
+func (m *model) handle(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height, m.question = msg.Width, msg.Height, nil
+	case tea.BackgroundColorMsg:
+		m.dark = msg.IsDark()
+	case tea.KeyPressMsg:
+		return m.onKey(msg)
+	case tea.PasteMsg:
+		if m.filtering {
+			m.roster.setFilter(m.roster.filter + msg.Content)
+		}
+	case tick:
+		m.now = time.Time(msg)
+		m.notices.expire(m.now)
+		return tea.Batch(nextTick(), m.catchUp())
+	case settled:
+		if int(msg) == m.lease.moves {
+			return m.catchUp()
+		}
+	case redial:
+		return m.connect()
+	case connected:
+		return m.onConnected(msg)
+	case disconnected:
+		return m.onDisconnected(msg)
+	case events:
+		return m.onEvents(msg)
+	case leased:
+		m.onLeased(msg)
+	case mailRead:
+		m.onMail(msg)
+	case outcome:
+		m.notices.answer(rpc.Notice(msg), m.now)
+		return m.readMail()
+	}
+	return nil
+}
+
+func (m *model) show(p page) { m.page, m.scroll = p, 0 }
+
+// catchUp asks the daemon for what the screen needs now.
+func (m *model) catchUp() tea.Cmd {
+	m.keepInView()
+	return tea.Batch(m.renew(), m.readMail())
+}

@@ -1,0 +1,70 @@
+package dashboard
+
+import (
+	"slices"
+	"time"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+const (
+	noticeTime = 6 * time.Second
+	// problemTime is longer, since a problem comes with a remedy to read.
+	problemTime = 20 * time.Second
+	maxNotices  = 20
+)
+
+// notices are shown one at a time, the first since the given time.
+type notices struct {
+	queue []rpc.Notice
+	since time.Time
+	// answering says that the first is the outcome of a key.
+	answering bool
+}
+
+// outcome is what came of a key.
+type outcome rpc.Notice
+
+func failed(err error) outcome { return outcome{Variant: "error", Message: problem(err)} }
+
+func (m *model) notify(notice rpc.Notice) {
+	n := &m.notices
+	if len(n.queue) == 0 {
+		n.since = m.now
+	}
+	if len(n.queue) == maxNotices {
+		n.queue = slices.Delete(n.queue, 1, 2)
+	}
+	if !slices.Contains(n.queue, notice) {
+		n.queue = append(n.queue, notice)
+	}
+}
+
+func (m *model) tell(variant, message string) {
+	m.notices.answer(rpc.Notice{Variant: variant, Message: message}, m.now)
+}
+
+// answer shows a notice at once, in place of the last answer.
+func (n *notices) answer(notice rpc.Notice, now time.Time) {
+	if n.answering {
+		n.drop(now)
+	}
+	n.queue, n.since, n.answering = slices.Insert(n.queue, 0, notice), now, true
+}
+
+func (n *notices) drop(now time.Time) {
+	n.queue, n.since, n.answering = n.queue[1:], now, false
+}
+
+func (n *notices) expire(now time.Time) {
+	if len(n.queue) == 0 {
+		return
+	}
+	limit := noticeTime
+	if variant := n.queue[0].Variant; variant == "warning" || variant == "error" {
+		limit = problemTime
+	}
+	if now.Sub(n.since) >= limit {
+		n.drop(now)
+	}
+}
