@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"time"
@@ -79,7 +78,7 @@ func (m *model) browse(session *rpc.Session) tea.Cmd {
 	browse := m.options.Browse
 	return func() tea.Msg {
 		if err := browse(address); err != nil {
-			return failed(fmt.Errorf("cannot open %s: %w; set BROWSER to a program that can", address, err))
+			return failed(err)
 		}
 		return nil
 	}
@@ -113,6 +112,9 @@ func (m *model) ask(q question) {
 	if !m.entryOnScreen() && m.page != detailPage {
 		m.show(detailPage)
 	}
+	// From below the text, go back up to it.
+	room := m.layout().text()
+	m.scroll = min(m.scroll, max(0, m.pane(room.width).entryEnd-room.height))
 	if !m.entryOnScreen() {
 		m.question = nil
 		m.tell("info", "Scroll to the end of the text first, with ↓ or space.")

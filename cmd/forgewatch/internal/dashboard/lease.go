@@ -27,10 +27,10 @@ type lease struct {
 	// statusOff is the daemon's word that it looks nothing up.
 	statusOff bool
 
-	// shown and selected are as of the last move, which moves counts.
-	shown    []string
-	selected string
-	moves    int
+	// shown is what was on screen after the last move, which moves counts.
+	shown  []string
+	moves  int
+	moving bool
 }
 
 type (
@@ -58,17 +58,18 @@ func (m *model) onScreen() []string {
 
 func (m *model) debounce() tea.Cmd {
 	l, shown := &m.lease, m.onScreen()
-	if slices.Equal(shown, l.shown) && l.selected == m.roster.selected {
+	if slices.Equal(shown, l.shown) {
 		return nil
 	}
-	l.shown, l.selected = shown, m.roster.selected
+	l.shown, l.moving = shown, true
 	l.moves++
 	return after(settling, settled(l.moves))
 }
 
 func (m *model) renew() tea.Cmd {
 	l, keys := &m.lease, m.onScreen()
-	if m.link == nil || l.busy || slices.Equal(keys, l.keys) && m.now.Sub(l.renewed) < renewal {
+	due := m.now.Sub(l.renewed) >= renewal || !l.moving && !slices.Equal(keys, l.keys)
+	if !due || m.link == nil || l.busy {
 		return nil
 	}
 	l.keys, l.renewed, l.busy = keys, m.now, true

@@ -107,7 +107,8 @@ func (m *model) onConnected(msg connected) tea.Cmd {
 	m.link, m.stale, m.outage, m.retry = msg.link, false, "", firstRetry
 	m.lease.renewed = time.Time{}
 	m.roster.replace(msg.sessions)
-	return tea.Batch(m.link.listen, m.catchUp())
+	m.keepInView()
+	return tea.Batch(m.link.listen, m.renew(), m.readMail())
 }
 
 func (m *model) onDisconnected(msg disconnected) tea.Cmd {

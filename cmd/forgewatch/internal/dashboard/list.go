@@ -45,15 +45,15 @@ func measure(rows []*rpc.Session, width int) columns {
 
 func (m *model) listLines(width int) []string {
 	t, c, rows := m.theme(), measure(m.roster.rows, width), m.visibleRows()
-	heading := gutter + fit("SESSION", c.title) + gap + fit("HOST", c.host) + gap + fit("CHECKOUT", c.checkout)
+	heading := gap + fit("HOST", c.host) + gap + fit("CHECKOUT", c.checkout)
 	var place string
 	if len(rows) < len(m.roster.rows) {
 		place = fmt.Sprintf("%d/%d ", m.roster.cursor+1, len(m.roster.rows))
 	}
 	if rowHeight(width) == 1 {
-		heading = spread(heading+gap+"STATUS", place, width)
+		heading = spread(gutter+fit("SESSION", c.title)+heading+gap+"STATUS", place, width)
 	} else {
-		heading = strings.Replace(heading, fit("SESSION", c.title), spread("SESSION", place, c.title), 1)
+		heading = gutter + spread("SESSION", place, c.title) + heading
 	}
 	lines := []string{t.paint("muted", heading)}
 	for _, session := range rows {

@@ -71,6 +71,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if m.page != helpPage {
 			m.show(listPage)
 		}
+		cmd = tea.Batch(cmd, m.readMail())
 	}
 	m.keepInView()
 	return m, tea.Batch(cmd, m.debounce())
@@ -91,10 +92,11 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tick:
 		m.now = time.Time(msg)
 		m.notices.expire(m.now)
-		return tea.Batch(nextTick(), m.catchUp())
+		return tea.Batch(nextTick(), m.renew(), m.readMail())
 	case settled:
 		if int(msg) == m.lease.moves {
-			return m.catchUp()
+			m.lease.moving = false
+			return m.renew()
 		}
 	case redial:
 		return m.connect()
@@ -116,9 +118,3 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 }
 
 func (m *model) show(p page) { m.page, m.scroll = p, 0 }
-
-// catchUp asks the daemon for what the screen needs now.
-func (m *model) catchUp() tea.Cmd {
-	m.keepInView()
-	return tea.Batch(m.renew(), m.readMail())
-}

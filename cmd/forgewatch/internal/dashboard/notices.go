@@ -63,6 +63,8 @@ func (n *notices) expire(now time.Time) {
 	limit := noticeTime
 	if variant := n.queue[0].Variant; variant == "warning" || variant == "error" {
 		limit = problemTime
+	} else if len(n.queue) > 1 {
+		limit = heartbeat
 	}
 	if now.Sub(n.since) >= limit {
 		n.drop(now)

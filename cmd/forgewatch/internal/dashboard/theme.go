@@ -12,8 +12,8 @@ import (
 // theme paints text, and all text goes through it to be made harmless. Besides
 // the daemon's tones it knows "strong", "accent" and "rule".
 //
-// It does without Lip Gloss, whose package probes the terminal at the start of
-// every command of the binary.
+// It does without Lip Gloss 2, whose package initializer would probe the
+// terminal at the start of every command.
 type theme struct{ dark, colorless, stale bool }
 
 func (m *model) theme() theme { return theme{m.dark, m.options.NoColor, m.stale} }

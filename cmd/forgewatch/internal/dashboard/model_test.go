@@ -1,0 +1,165 @@
+package dashboard
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+func TestMostUrgentFirst(t *testing.T) {
+	var w world
+	for i, states := range [][]string{
+		{"parked"},
+		{"1 held", "merged"},
+		{"CI failed", "paused"},
+		{"conflict"},
+		{"changes requested"},
+		{"2 unresolved"},
+		{"CI passed", "approved", "1 unavailable"},
+		{"paused"},
+		{"CI running", "approved"},
+		{"CI passed", "approved"},
+		{"CI passed"},
+		{"CI failed", "merged"},
+		{"1 held", "ended"},
+	} {
+		w.sessions = append(w.sessions, session(100-i, strings.Join(states, "+"), states...))
+	}
+	run(t, 80, 24, w, func(r *rig) {
+		for i, row := range r.model.roster.rows {
+			if want := w.sessions[i].Title; row.Title != want {
+				r.t.Errorf("row %d is %q, want %q", i, row.Title, want)
+			}
+		}
+		r.shows("13 sessions · ! 2 need you · ✗ 3 blocked")
+	})
+}
+
+func TestSelectionStaysOnItsSession(t *testing.T) {
+	run(t, 80, 24, mixed(), func(r *rig) {
+		r.press("jjj")
+		r.shows("▌ ✓ Cache avatars")
+		r.change(session(3, "Cache avatars", "parked"))
+		if r.shows("▌ ! Cache avatars"); r.model.roster.cursor != 0 {
+			r.t.Errorf("a parked session is not first:\n%s", r.screen())
+		}
+		r.press("enter")
+		r.connection.handlers.SessionChanged(rpc.SessionChanged{SessionID: "ses_003"})
+		r.send()
+		r.shows("▌ ! Retry uploads", "NOT Cache avatars")
+	})
+}
+
+func TestChangeThatOvertakesTheList(t *testing.T) {
+	w, newer := mixed(), session(3, "Renamed meanwhile")
+	w.early = []rpc.SessionChanged{{SessionID: "ses_003", Session: &newer}, {SessionID: "ses_007"}}
+	run(t, 80, 24, w, func(r *rig) { r.shows("Renamed meanwhile", "NOT Cache avatars", "NOT Retry uploads") })
+}
+
+func TestLeasesOnlyWhatIsOnScreen(t *testing.T) {
+	run(t, 80, 24, crowd(500), func(r *rig) {
+		check := func(calls int) {
+			r.t.Helper()
+			var want []string
+			screen := r.screen()
+			for _, s := range r.sessions {
+				if strings.Contains(screen, s.Title+" ") {
+					want = append(want, s.SessionID)
+				}
+			}
+			last := r.watches[len(r.watches)-1]
+			if len(r.watches) != calls || !slices.Equal(last.Keys, want) || !slices.Equal(last.Visible, want) {
+				r.t.Fatalf("want %d calls, the last for %q; got %v", calls, want, r.watches)
+			}
+		}
+		check(1)
+		for range 60 {
+			r.press("j", "j")
+			r.wait(50 * time.Millisecond)
+		}
+		r.wait(time.Second)
+		check(2)
+		r.wait(renewal + heartbeat)
+		check(3)
+		r.press("enter")
+		r.wait(time.Second)
+		check(4)
+	})
+}
+
+func TestStaleUntilReconnected(t *testing.T) {
+	run(t, 80, 24, mixed(), func(r *rig) {
+		r.down = true
+		_ = r.connection.Close()
+		r.wait(time.Minute)
+		r.shows("stale", "Reconnecting: the database is damaged", "Retry uploads")
+		for _, key := range []string{"p", "r", "s", "d"} {
+			r.press(key)
+			r.shows(daemonAway)
+		}
+		r.called()
+
+		r.down, r.sessions, r.watches = false, []rpc.Session{session(9, "Begun meanwhile")}, nil
+		r.wait(lastRetry + time.Second)
+		r.shows("live", "Begun meanwhile", "NOT stale", "NOT Retry uploads")
+		if len(r.watches) != 1 {
+			r.t.Errorf("leases after reconnecting: %v", r.watches)
+		}
+
+		r.frozen, r.down = true, true
+		r.wait(heartbeat + answerTimeout)
+		r.shows("stale")
+	})
+}
+
+func TestNotices(t *testing.T) {
+	run(t, 80, 24, mixed(), func(r *rig) {
+		r.connection.handlers.Notice(rpc.Notice{Variant: "warning", Message: "Low quota"})
+		r.connection.handlers.Notice(rpc.Notice{SessionID: "ses_003", Variant: "info", Message: "Sent"})
+		r.wait(noticeTime + heartbeat)
+		r.shows("! Low quota")
+		r.press("esc")
+		r.shows("Cache avatars · Sent", "NOT Low quota")
+		r.wait(noticeTime + 2*heartbeat)
+		r.shows("NOT Sent")
+	})
+}
+
+func TestSaysThatStatusIsOff(t *testing.T) {
+	w := mixed()
+	w.statusDisabled = true
+	run(t, 80, 24, w, func(r *rig) {
+		r.shows(statusOff)
+		r.press("r")
+		r.shows(statusOff, "NOT Refreshed")
+	})
+}
+
+// quitOnLease types q once the dashboard holds a lease.
+type quitOnLease struct {
+	Daemon
+	keyboard io.Writer
+}
+
+func (q quitOnLease) Watch(context.Context, rpc.WatchParams) (rpc.WatchResult, error) {
+	_, err := io.WriteString(q.keyboard, "q")
+	return rpc.WatchResult{}, err
+}
+
+func TestRunReleasesOnExit(t *testing.T) {
+	r := &rig{t: t, world: mixed()}
+	in, keyboard := io.Pipe()
+	defer in.Close()
+	err := Run(t.Context(), Options{Dial: func(ctx context.Context, handlers rpc.Handlers) (Daemon, error) {
+		daemon, err := r.dial(ctx, handlers)
+		return quitOnLease{daemon, keyboard}, err
+	}}, in, io.Discard)
+	if err != nil || len(r.calls) != 1 || !strings.HasPrefix(r.calls[0], "release dashboard-") {
+		t.Errorf("Run = %v after %q, want a release", err, r.calls)
+	}
+}
