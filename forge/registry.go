@@ -12,7 +12,7 @@ import (
 const loginsLifetime = 2 * time.Second
 
 // Registry knows the kinds of forge and the servers that the user trusts. It
-// is safe for concurrent use, and none of its methods waits for the network.
+// is safe for concurrent use, and only [Registry.CheckLogin] waits for the network.
 type Registry struct {
 	providers []Provider
 	transport http.RoundTripper

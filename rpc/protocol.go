@@ -26,6 +26,7 @@ const (
 	MethodWhy           = "why"
 	MethodPause         = "pause"
 	MethodResume        = "resume"
+	MethodCheckLogins   = "logins/check"
 	MethodShutdown      = "shutdown"
 )
 

@@ -55,6 +55,7 @@ func (s *Service) review(v *view, now time.Time) {
 		r.planDelivery()
 	}
 	found := r.find()
+	v.branchServer = branchServer(found.branch)
 	r.publish(found)
 	if r.c != nil {
 		r.reviewTitle(found)

@@ -36,6 +36,8 @@ type view struct {
 	keepUntil       time.Time
 	// listening is as of the last review.
 	listening bool
+	// branchServer is where its branch was last looked up, if anywhere.
+	branchServer forge.Server
 
 	requests []wording.Request
 	snapshot Snapshot

@@ -17,7 +17,8 @@ func gitHubMissing(what string) *graphql.Error {
 
 func (g *gitHub) root() graphql.Object {
 	return graphql.Object{
-		"node": g.node,
+		"node":   g.node,
+		"viewer": g.actor(Me),
 		"repository": func(args graphql.Args) any {
 			if repo := g.findRepo(args.Text("owner") + "/" + args.Text("name")); repo != nil {
 				return g.repository(repo)

@@ -52,6 +52,7 @@ func (c *connection) methods() map[string]wire.Method {
 		rpc.MethodWhy:           {Handle: wire.Typed(c.why, "url")},
 		rpc.MethodPause:         {Handle: wire.Action(c.pause)},
 		rpc.MethodResume:        {Handle: wire.Action(c.resume)},
+		rpc.MethodCheckLogins:   {Handle: wire.Typed(c.checkLogins), Order: wire.Slow},
 		rpc.MethodShutdown:      {Handle: c.shutdown},
 
 		rpc.MethodUpdateSession:  {Handle: wire.Action(c.updateSession, "sessionID", "event")},
