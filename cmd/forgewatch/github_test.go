@@ -4,10 +4,12 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -23,6 +25,11 @@ import (
 //	github stranger TEXT  a stranger does; TEXT may hold Go's escapes
 //	github edit TEXT      the stranger's last comment is edited
 //	github pass           the CI of 7 passes
+//	github refuse         the next request's token is refused
+//	github quota N        that much of the quota is left
+//	github merge          7 is merged
+//	github hostile TEXT   9 is opened, with TEXT as its title, branch, check and reviewer
+//	github remark TEXT    a stranger comments on 9, with TEXT as the path too
 //	github hang           requests get no answer
 //	github count NAME     a variable is set to the number of requests so far
 func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
@@ -41,18 +48,33 @@ func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
 		ts.Check(os.WriteFile(ts.Getenv("CONFIG"), []byte(config), 0o600))
 
 		var strangers forgetest.ID
+		var hostile *forgetest.PR
 		ts.SetCmd("github", func(ts *testscript.TestScript, _ bool, args []string) {
 			switch args[0] {
 			case "comment":
 				pr.Comment(forgetest.Writer, args[1])
 			case "stranger":
-				text, err := strconv.Unquote(`"` + args[1] + `"`)
-				ts.Check(err)
-				strangers = pr.Comment(forgetest.Stranger, text)
+				strangers = pr.Comment(forgetest.Stranger, unescape(ts, args[1]))
 			case "edit":
 				pr.Edit(strangers, args[1])
 			case "pass":
 				pr.Check(forgetest.Check{Workflow: "CI", Name: "lint", State: forge.CheckPassed})
+			case "refuse":
+				fake.Fail(forgetest.Fault{Status: http.StatusUnauthorized, Times: 1})
+			case "quota":
+				remaining, err := strconv.Atoi(args[1])
+				ts.Check(err)
+				fake.SetQuota(remaining, time.Hour)
+			case "merge":
+				pr.Merge()
+			case "hostile":
+				text := unescape(ts, args[1])
+				hostile = repo.Open(forgetest.Proposal{Number: 9, Title: text, Branch: text})
+				hostile.Check(forgetest.Check{Workflow: text, Name: text, State: forge.CheckFailed})
+				hostile.RequestReview(text)
+			case "remark":
+				text := unescape(ts, args[1])
+				hostile.CommentOn(forgetest.Stranger, forgetest.Inline{Path: text, Line: 1, Body: text})
 			case "hang":
 				ts.Defer(fake.Hang())
 			case "count":
@@ -62,6 +84,12 @@ func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
 			}
 		})
 	}
+}
+
+func unescape(ts *testscript.TestScript, text string) string {
+	text, err := strconv.Unquote(`"` + text + `"`)
+	ts.Check(err)
+	return text
 }
 
 // checkout DIR BRANCH makes a checkout of $REPO.

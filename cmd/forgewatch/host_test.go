@@ -15,7 +15,7 @@ import (
 // host ID TITLE DIR connects an agent host with one open session to the daemon
 // in $STATE. It writes what the daemon tells it to host.log.
 func host(ts *testscript.TestScript, _ bool, args []string) {
-	session := rpc.HostSession{Title: args[1], Directory: ts.MkAbs(args[2])}
+	session := rpc.HostSession{Title: unescape(ts, args[1]), Directory: ts.MkAbs(args[2])}
 	ts.Check(os.MkdirAll(session.Directory, 0o755))
 	log, err := os.OpenFile(ts.Getenv("WORK")+"/host.log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	ts.Check(err)

@@ -68,6 +68,8 @@ func TestScripts(t *testing.T) {
 			"checkout":    checkout,
 			"equal":       equal,
 			"database":    database,
+			"damage":      damage,
+			"otherdaemon": otherDaemon,
 		},
 	})
 }

@@ -23,10 +23,12 @@ type footer struct {
 	session string
 	format  string
 	width   uint16
+	json    bool
 }
 
 func newFooter(e *env) *cobra.Command {
 	var f footer
+	formats := []string{"plain", "ansi", "tmux"}
 	cmd := &cobra.Command{
 		Use:   "footer",
 		Short: "Print one line of status, for a prompt or a status bar",
@@ -39,7 +41,10 @@ prints the last footer, marked "stale".`,
   forgewatch footer --session ses_4f2 --format ansi --width 60
   tmux set -g status-right '#(cd #{q:pane_current_path} && forgewatch footer --format tmux)'`,
 		Args: cobra.MatchAll(cobra.NoArgs, func(*cobra.Command, []string) error {
-			if !slices.Contains([]string{"", "plain", "ansi", "tmux"}, f.format) {
+			if f.json && f.format != "" {
+				return errors.New("give either --format or --json")
+			}
+			if f.format != "" && !slices.Contains(formats, f.format) {
 				return fmt.Errorf("--format is %q; use plain, ansi or tmux", f.format)
 			}
 			return nil
@@ -49,6 +54,8 @@ prints the last footer, marked "stale".`,
 	addSessionFlag(cmd, &f.session)
 	cmd.Flags().StringVar(&f.format, "format", "", "the `FORMAT`: plain, ansi or tmux (default: ansi on a terminal, else plain)")
 	cmd.Flags().Uint16Var(&f.width, "width", 0, "drop the least urgent parts to fit `COLUMNS`")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the text and its segments as JSON")
+	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -74,6 +81,10 @@ func (f *footer) run(ctx context.Context, e *env) error {
 	}
 	if f.width > 0 {
 		line = line.Fit(int(f.width))
+	}
+	if f.json {
+		line.Segments = append([]rpc.Segment{}, line.Segments...) // A list is never null.
+		return e.printJSON(line)
 	}
 	if len(line.Segments) == 0 {
 		return nil

@@ -29,12 +29,13 @@ host run this. If the daemon does not answer, it ends quietly within a second.
 
 Hosts read exit status 2 as an order to block, so wrong usage exits with 1.
 FORGEWATCH_LOG=debug prints what went wrong to stderr.`,
-		Example: "  FORGEWATCH_LOG=debug forgewatch hook claude <input.json",
+		Example:           "  FORGEWATCH_LOG=debug forgewatch hook claude <input.json",
+		ValidArgsFunction: e.completeHosts(hasHook),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name the host whose hook this is")
 			}
-			host, err := e.host(args[0], func(host plugin.Host) bool { return host.Hook != nil })
+			host, err := e.host(args[0], hasHook)
 			if err != nil {
 				return err
 			}
@@ -53,6 +54,8 @@ FORGEWATCH_LOG=debug prints what went wrong to stderr.`,
 	cmd.Flags().SetInterspersed(false) // What follows the host's name is the host's.
 	return cmd
 }
+
+func hasHook(host plugin.Host) bool { return host.Hook != nil }
 
 // meantHook also knows a hook's line that a bad flag kept from being recognized.
 func meantHook(cmd *cobra.Command, args []string) bool {

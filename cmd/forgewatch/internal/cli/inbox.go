@@ -89,7 +89,8 @@ func (d *decision) command(e *env, verb, short string) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: e.runs(d.run),
+		ValidArgsFunction: completeFromDaemon(entryCandidates),
+		RunE:              e.runs(d.run),
 	}
 }
 

@@ -19,6 +19,7 @@ func addSessionFlag(cmd *cobra.Command, session *string) {
 		}
 		return nil
 	})
+	completeFlag(cmd, "session", completeFromDaemon(sessionCandidates))
 }
 
 // findKey returns the status key and directory of the session with that
@@ -30,6 +31,15 @@ func findKey(ctx context.Context, client *rpc.Client, prefix string) (key, direc
 	}
 	session, err := client.FindSession(ctx, prefix)
 	return session.SessionID, session.Directory, err
+}
+
+// refreshKey looks up afresh what [findKey] finds.
+func refreshKey(ctx context.Context, client *rpc.Client, prefix string) (rpc.RefreshResult, error) {
+	key, directory, err := findKey(ctx, client, prefix)
+	if err != nil {
+		return rpc.RefreshResult{}, err
+	}
+	return client.Refresh(ctx, rpc.RefreshParams{Key: key, Directory: directory})
 }
 
 // findScope returns the ID of the session with that prefix or, with none, "" for all.

@@ -32,14 +32,17 @@ wakes it: the agent reads its feedback with get_session_status.`,
 		RunE:    e.runs(m.run),
 	}
 	cmd.Flags().StringVar(&m.host, "host", "", "serve the agent host `NAME`, as setup arranges")
+	completeFlag(cmd, "host", e.completeHosts(hasMCP))
 	return cmd
 }
+
+func hasMCP(host plugin.Host) bool { return host.MCP != nil }
 
 func (m *mcpCommand) parse(e *env) error {
 	if m.host == "" {
 		return nil
 	}
-	host, err := e.host(m.host, func(host plugin.Host) bool { return host.MCP != nil })
+	host, err := e.host(m.host, hasMCP)
 	m.serve = host.MCP
 	return err
 }

@@ -40,7 +40,8 @@ func (p *pause) command(e *env, name, short, long string) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: e.runs(p.run),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              e.runs(p.run),
 	}
 	addSessionFlag(cmd, &p.session)
 	return cmd

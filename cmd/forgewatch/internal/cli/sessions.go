@@ -52,24 +52,24 @@ func (s *sessions) run(ctx context.Context, e *env) error {
 func sessionTable(list []rpc.Session, painter paint.Painter, now time.Time) string {
 	rows := [][]string{{"SESSION", "HOST", "ACTIVE", "TITLE", "STATUS"}}
 	for _, session := range list {
-		host := session.Host
-		switch {
-		case session.Closed:
-			host += " (closed)"
-		case !session.Connected:
-			host += " (away)"
-		}
-		active := "-"
-		if !session.LastActive.IsZero() {
-			active = humanize.RelTime(session.LastActive, now, "ago", "from now")
-		}
-		rows = append(rows, []string{
-			paint.Text(session.SessionID),
-			paint.Text(host),
-			active,
-			cmp.Or(ansi.Truncate(paint.Text(session.Title), titleColumns, "…"), "-"),
-			cmp.Or(painter.Line(session.Snapshot.Footer.Segments), "-"),
-		})
+		rows = append(rows, append(sessionCells(session, now), cmp.Or(painter.Line(session.Snapshot.Footer.Segments), "-")))
 	}
 	return paint.Table(rows)
+}
+
+// sessionCells returns a session's ID, host, last activity and title.
+func sessionCells(session rpc.Session, now time.Time) []string {
+	host := session.Host
+	switch {
+	case session.Closed:
+		host += " (closed)"
+	case !session.Connected:
+		host += " (away)"
+	}
+	active := "-"
+	if !session.LastActive.IsZero() {
+		active = humanize.RelTime(session.LastActive, now, "ago", "from now")
+	}
+	title := cmp.Or(ansi.Truncate(paint.Text(session.Title), titleColumns, "…"), "-")
+	return []string{paint.Text(session.SessionID), paint.Text(host), active, title}
 }

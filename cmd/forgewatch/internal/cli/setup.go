@@ -18,6 +18,7 @@ import (
 type setupCommand struct {
 	named          []string
 	dryRun, remove bool
+	json           bool
 }
 
 func newSetup(e *env) *cobra.Command {
@@ -33,11 +34,13 @@ takes forgewatch out of those only.`,
 		Example: `  forgewatch setup --dry-run
   forgewatch setup
   forgewatch setup --remove`,
-		Args: func(_ *cobra.Command, args []string) error { return s.parse(args, e.Hosts()) },
-		RunE: e.runs(s.run),
+		Args:              func(_ *cobra.Command, args []string) error { return s.parse(args, e.Hosts()) },
+		ValidArgsFunction: e.completeHosts(func(plugin.Host) bool { return true }),
+		RunE:              e.runs(s.run),
 	}
 	cmd.Flags().BoolVar(&s.dryRun, "dry-run", false, "say what would change, and change nothing")
 	cmd.Flags().BoolVar(&s.remove, "remove", false, "take out what setup added")
+	cmd.Flags().BoolVar(&s.json, "json", false, "print the changes, warnings and next steps as JSON")
 	return cmd
 }
 
@@ -71,6 +74,9 @@ func (s *setupCommand) run(ctx context.Context, e *env) error {
 		act, unchanged = job.Remove, "Nothing to remove.\n"
 	}
 	report, err := act(ctx)
+	if s.json {
+		return errors.Join(err, e.printJSON(reportJSON(report)))
+	}
 
 	var text string
 	switch {
@@ -96,6 +102,22 @@ func (s *setupCommand) changes(changes []plugin.Change) string {
 		rows = append(rows, []string{"", change.Verb, paint.Text(change.Object)})
 	}
 	return heading + paint.Table(rows)
+}
+
+func reportJSON(report plugin.Report) any {
+	type change struct {
+		Verb   string `json:"verb"`
+		Object string `json:"object"`
+	}
+	changes := []change{}
+	for _, c := range report.Changes {
+		changes = append(changes, change(c))
+	}
+	return struct {
+		Changes  []change `json:"changes"`
+		Warnings []string `json:"warnings"`
+		Next     []string `json:"next"`
+	}{changes, append([]string{}, report.Warnings...), append([]string{}, report.Next...)}
 }
 
 func paragraphs(texts []string, prefix string) string {

@@ -12,6 +12,8 @@ import (
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
+var errStatusOff = errors.New("reviewStatus is off, so nothing is looked up; turn it on in config.yaml, or in the host's options")
+
 type status struct {
 	urls    []string
 	session string
@@ -34,7 +36,8 @@ branch. The exit status is 1 if none of them could be looked up.`,
 			}
 			return nil
 		},
-		RunE: e.runs(s.run),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              e.runs(s.run),
 	}
 	addSessionFlag(cmd, &s.session)
 	cmd.Flags().BoolVar(&s.json, "json", false, "print the snapshot as JSON")
@@ -48,7 +51,7 @@ func (s *status) run(ctx context.Context, e *env) error {
 			return err
 		}
 		if !result.Enabled {
-			return errors.New("reviewStatus is off, so nothing is looked up; turn it on in config.yaml, or in the host's options")
+			return errStatusOff
 		}
 		snapshot := result.Snapshot
 		problem := lookupFailure(snapshot)
@@ -72,11 +75,7 @@ func (s *status) lookUp(ctx context.Context, client *rpc.Client) (rpc.RefreshRes
 	if len(s.urls) > 0 {
 		return client.Lookup(ctx, rpc.LookupParams{URLs: s.urls})
 	}
-	key, directory, err := findKey(ctx, client, s.session)
-	if err != nil {
-		return rpc.RefreshResult{}, err
-	}
-	return client.Refresh(ctx, rpc.RefreshParams{Key: key, Directory: directory})
+	return refreshKey(ctx, client, s.session)
 }
 
 func wasRead(request rpc.Request) bool { return request.State != "" }

@@ -30,8 +30,9 @@ requests. "branch" clears them, and the session follows its branch again.`,
 		Example: `  forgewatch target --session ses_4f2
   forgewatch target --session ses_4f2 --add https://example.com/acme/app/pull/8
   forgewatch target --session ses_4f2 branch`,
-		Args: func(_ *cobra.Command, args []string) error { return t.parse(args) },
-		RunE: e.runs(t.run),
+		Args:              func(_ *cobra.Command, args []string) error { return t.parse(args) },
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              e.runs(t.run),
 	}
 	addSessionFlag(cmd, &t.session)
 	cmd.Flags().BoolVar(&t.add, "add", false, "add the URLs to the targets")

@@ -33,7 +33,8 @@ explains each of its comments, failed checks and conflicts.`,
 			w.url = args[0]
 			return nil
 		},
-		RunE: e.runs(w.run),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              e.runs(w.run),
 	}
 	cmd.Flags().BoolVar(&w.json, "json", false, "print the decisions as JSON")
 	return cmd

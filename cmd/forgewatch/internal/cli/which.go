@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/rpc"
+)
+
+type which struct {
+	url  string
+	json bool
+}
+
+func newWhich(e *env) *cobra.Command {
+	var w which
+	cmd := &cobra.Command{
+		Use:   "which URL",
+		Short: "List the sessions that work on a pull request or an issue",
+		Long: `List the sessions that work on a pull request or an issue, how each came to it,
+and which one its feedback wakes. It asks no forge.`,
+		Example: `  forgewatch which https://example.com/acme/app/pull/7
+  forgewatch which --json https://example.com/acme/app/pull/7 | jq -r '.sessions[].directory'`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give the URL of one pull request or issue")
+			}
+			w.url = args[0]
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              e.runs(w.run),
+	}
+	cmd.Flags().BoolVar(&w.json, "json", false, "print the sessions as JSON")
+	return cmd
+}
+
+func (w *which) run(ctx context.Context, e *env) error {
+	return e.withDaemon(ctx, answerTimeout, func(ctx context.Context, client *rpc.Client) error {
+		matches, err := client.Which(ctx, w.url)
+		switch {
+		case err != nil:
+			return err
+		case w.json:
+			return e.printJSON(rpc.MatchList{Sessions: matches})
+		case len(matches) == 0:
+			return e.print("No session works on that. `forgewatch target --session ID URL` gives it to one.\n")
+		default:
+			return e.print(matchTable(matches, time.Now()))
+		}
+	})
+}
+
+func matchTable(matches []rpc.Match, now time.Time) string {
+	rows := [][]string{{"SESSION", "HOST", "ACTIVE", "TITLE", "VIA", "WAKES", "CHECKOUT"}}
+	for _, match := range matches {
+		wakes := "no"
+		if match.Wakes {
+			wakes = "yes"
+		}
+		rows = append(rows, append(sessionCells(match.Session, now), paint.Text(match.Via), wakes, paint.Text(match.Directory)))
+	}
+	return paint.Table(rows)
+}

@@ -1,0 +1,45 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/daemon"
+	"github.com/forgewatch/forgewatch/rpc"
+	"github.com/forgewatch/forgewatch/session"
+)
+
+func checkConfig(paths rpc.Paths) []Finding {
+	if _, err := config.Load(paths.Config); err != nil {
+		var findings []Finding
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			findings = append(findings, configCheck.problem(line, "correct the file; until then a running daemon keeps its last good settings"))
+		}
+		return findings
+	}
+	if _, err := os.Stat(paths.Config); err != nil {
+		return []Finding{configCheck.found(OK, "there is no %s, so the defaults apply", paths.Config)}
+	}
+	return []Finding{configCheck.found(OK, "%s is valid", paths.Config)}
+}
+
+func checkDatabase(ctx context.Context, paths rpc.Paths) []Finding {
+	file := daemon.Database(paths)
+	switch err := session.CheckDatabase(ctx, file); {
+	case err == nil:
+		return []Finding{databaseCheck.found(OK, "%s is sound", file)}
+	case errors.Is(err, fs.ErrNotExist):
+		return []Finding{databaseCheck.found(OK, "there is none yet; the daemon creates %s", file)}
+	case errors.Is(err, session.ErrDamaged):
+		return []Finding{databaseCheck.problem(fmt.Sprintf("%s is %v", file, err),
+			"close the agent hosts, run `forgewatch stop`, and move the file away with any -wal and -shm beside it; "+
+				"then restore a backup, or start afresh without the sessions' targets and unsent feedback")}
+	default:
+		return []Finding{databaseCheck.problem(fmt.Sprintf("cannot read %s: %v", file, err), "make it a file that you can read and write")}
+	}
+}
