@@ -69,20 +69,21 @@ func newRoot(e *env) *cobra.Command {
 		Long: `forgewatch follows the pull requests that your coding agents work on. It names
 each session after its work, shows the status, and wakes the agent for feedback.
 
-With no command, it lists the sessions.`,
+With no command, it opens the dashboard.`,
 		Example: `  forgewatch setup     # install into your agent hosts
   forgewatch status    # the pull request of this checkout`,
 		Version:           e.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return e.checkFlags() },
-		RunE:              e.runs(new(sessions).run),
+		RunE:              e.runs(runDash),
 	}
 	root.SetVersionTemplate("forgewatch {{.Version}}\n")
 	e.addFlags(root)
 	root.AddCommand(
-		newSetup(e), newStatus(e), newFooter(e), newTarget(e), newSessions(e),
+		newSetup(e), newDash(e), newStatus(e), newFooter(e), newTarget(e), newSessions(e),
 		newInbox(e), newWhy(e), newPause(e), newResume(e),
+		newWhich(e), newOpen(e), newDoctor(e), newCompletion(e),
 		newServe(e), newStop(e), newRPC(e), newMCP(e), newHook(e), newVersion(e),
 	)
 	return root

@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/term"
 	opener "github.com/cli/browser"
-	"github.com/cli/go-gh/v2/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/dashboard"
@@ -38,13 +37,14 @@ func runDash(ctx context.Context, e *env) error {
 		return err
 	}
 	home, _ := os.UserHomeDir() // without one, paths are shown in full
-	// The system's opener would write over the screen.
+	// What a browser prints would spoil the screen.
+	quiet := &env{App: App{Stdout: io.Discard, Stderr: io.Discard}}
 	opener.Stdout, opener.Stderr = io.Discard, io.Discard
 	return dashboard.Run(ctx, dashboard.Options{
 		Dial: func(ctx context.Context, handlers rpc.Handlers) (dashboard.Daemon, error) {
 			return dialer.Dial(ctx, introduction(), handlers)
 		},
-		Browse:  func(url string) error { return browser.New("", io.Discard, io.Discard).Browse(url) },
+		Browse:  quiet.browse,
 		Hosts:   e.Hosts(),
 		HomeDir: home,
 		NoColor: noColor(),
