@@ -122,9 +122,19 @@ linters:
               desc: a plugin reaches the rules through rpc
         examples:
           list-mode: lax
-          files: ["${base-path}/examples/**", "!$test"]
+          files: ["${base-path}/examples/**", "!${base-path}/examples/demo/**", "!$test"]
           allow:
             - github.com/forgewatch/forgewatch/rpc$
           deny:
             - pkg: github.com/forgewatch/forgewatch
               desc: an example uses only the public client
+        demo:
+          list-mode: lax
+          files: ["${base-path}/examples/demo/**", "!$test"]
+          allow:
+            - github.com/forgewatch/forgewatch/forge$
+            - github.com/forgewatch/forgewatch/forge/forgetest$
+            - github.com/forgewatch/forgewatch/rpc$
+          deny:
+            - pkg: github.com/forgewatch/forgewatch
+              desc: the demo runs the built binary, and uses only the public client and the fake forges
