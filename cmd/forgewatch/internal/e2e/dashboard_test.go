@@ -74,6 +74,12 @@ func TestDashboard(t *testing.T) {
 	search.Check(forgetest.Check{Name: "lint", State: forge.CheckFailed})
 	term.await("3 sessions", "CI failed", "approved", "▌ ○")
 
+	for _, piped := range []string{r.forgewatch(), r.forgewatch("dash")} {
+		if !strings.HasPrefix(piped, "SESSION") || !strings.Contains(piped, "ses_cache") || strings.Contains(piped, "\x1b") {
+			t.Errorf("with no terminal, want the sessions table; got %q", piped)
+		}
+	}
+
 	uploads.Comment("ann", "Please add a test.")
 	term.await("Delivered to the agent", "comment by @ann")
 	uploads.Comment("stranger", "Is the timeout too short?\x1b]0;renamed\a #{pane_id}")
@@ -82,6 +88,12 @@ func TestDashboard(t *testing.T) {
 	if title := term.tmux("display-message", "-p", "#{pane_title}"); strings.Contains(title, "renamed") {
 		t.Errorf("a comment set the terminal's title to %q", title)
 	}
+	plain := r.terminal(80, 24, "NO_COLOR=yes", os.Getenv(binaryVariable), "dash")
+	plain.await("▌ !", "│ Is the timeout too short?")
+	if screen := plain.tmux("capture-pane", "-p", "-e"); regexp.MustCompile(`[\[;]([34][0-8]|9[0-7])[;m]`).MatchString(screen) {
+		t.Errorf("colour in spite of NO_COLOR: %q", screen)
+	}
+	plain.press("q")
 	for _, columns := range []int{160, 60} {
 		term.resize(columns, 24)
 		eventually(t, "the new layout", func() bool { return strings.Contains(term.screen(), "╭") == (columns == 160) })
