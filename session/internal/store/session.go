@@ -24,7 +24,8 @@ type Session struct {
 
 func (s *Session) fields() []any {
 	return []any{
-		&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed, instant{&s.LastActive},
+		&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed,
+		instant{&s.LastActive},
 		&s.Paused, &s.Wakes, &s.Pulls, &s.Attached,
 	}
 }
@@ -83,7 +84,10 @@ type Target struct {
 
 func (t *Target) fields() []any {
 	return []any{
-		&t.URL, &t.IssueURL, &t.BranchKnown, &t.BranchIssue, instant{&t.Since}, instant{&t.LastSet}, &t.Looked,
+		&t.URL, &t.IssueURL, &t.BranchKnown, &t.BranchIssue,
+		instant{&t.Since},
+		instant{&t.LastSet},
+		&t.Looked,
 		&t.State, &t.Mine, &t.Head, &t.Failures, &t.Mergeable,
 	}
 }

@@ -22,7 +22,7 @@ func (m Mail) Segments() []Segment {
 		segments = append(segments, Segment{Text: fmt.Sprintf("%d waiting", m.Waiting), Tone: toneNormal, Priority: priorityUnderWay})
 	}
 	if m.Held > 0 {
-		segments = append(segments, Segment{Text: fmt.Sprintf("%d held", m.Held), Tone: toneWarning, Priority: priorityAsked})
+		segments = append(segments, Segment{Text: fmt.Sprintf("%d held", m.Held), Tone: toneWarning, Priority: priorityBroken})
 	}
 	return segments
 }

@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/build"
+	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/setup"
 	"github.com/forgewatch/forgewatch/plugin"
 )
 
 func (d Doctor) checkHosts(ctx context.Context) []Finding {
-	env := d.dryRun()
+	dryRun := setup.Setup{Paths: d.Dialer.Paths, HomeDir: d.HomeDir, Getenv: d.Getenv, DryRun: true}
+	env := dryRun.Environment()
 	var findings []Finding
 	var titles []string
 	for _, host := range d.Hosts {
@@ -27,43 +27,24 @@ func (d Doctor) checkHosts(ctx context.Context) []Finding {
 	return append(findings, d.checkProgram(env.Command[0])...)
 }
 
-// dryRun is the environment of `setup --dry-run`.
-func (d Doctor) dryRun() plugin.Environment {
-	dir := d.Getenv("XDG_BIN_HOME")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(d.HomeDir, ".local", "bin")
-	}
-	program := filepath.Join(dir, "forgewatch")
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
-	return plugin.Environment{
-		Command: append([]string{program}, d.Dialer.Paths.Flags()...),
-		HomeDir: d.HomeDir,
-		DataDir: filepath.Join(d.Dialer.Paths.State, "hosts"),
-		Getenv:  d.Getenv,
-		DryRun:  true,
-	}
-}
-
 func checkHost(ctx context.Context, host plugin.Host, env plugin.Environment) []Finding {
-	setup := "run `forgewatch setup " + host.Name + "`"
+	remedy := "run `forgewatch setup " + host.Name + "`"
 	report, err := host.Install(ctx, env)
 	var findings []Finding
 	switch {
 	case err != nil:
-		findings = append(findings, hostsCheck.explained(host.Title+": "+err.Error(), "mend that, and "+setup))
+		findings = append(findings, hostsCheck.explained(host.Title+": "+err.Error(), "mend that, and "+remedy))
 	case len(report.Changes) == 0:
 		findings = append(findings, hostsCheck.found(OK, "%s: the plugin is up to date", host.Title))
 	case hasPlugin(ctx, host, env):
 		first := report.Changes[0]
 		findings = append(findings, hostsCheck.problem(
-			fmt.Sprintf("%s: the plugin is outdated or incomplete (setup would %s %s)", host.Title, first.Verb, first.Object), setup))
+			fmt.Sprintf("%s: the plugin is outdated or incomplete (setup would %s %s)", host.Title, first.Verb, first.Object), remedy))
 	default:
-		findings = append(findings, hostsCheck.problem(host.Title+": the plugin is not installed", setup))
+		findings = append(findings, hostsCheck.problem(host.Title+": the plugin is not installed", remedy))
 	}
 	for _, warning := range report.Warnings {
-		findings = append(findings, hostsCheck.explained(warning, setup))
+		findings = append(findings, hostsCheck.explained(warning, remedy))
 	}
 	for _, advice := range report.Next {
 		// The rest of the advice is for when the changes have been made.

@@ -74,7 +74,7 @@ func (s *Setup) installHosts(ctx context.Context) error {
 	var names []string
 	for _, host := range s.Hosts {
 		names = append(names, host.Name)
-		if slices.Contains(s.Named, host.Name) || len(s.Named) == 0 && host.Found(s.environment()) {
+		if slices.Contains(s.Named, host.Name) || len(s.Named) == 0 && host.Found(s.Environment()) {
 			failures = append(failures, s.runInstaller(ctx, host.Title, host.Install))
 		}
 	}
@@ -89,7 +89,7 @@ func (s *Setup) installHosts(ctx context.Context) error {
 type installer func(context.Context, plugin.Environment) (plugin.Report, error)
 
 func (s *Setup) runInstaller(ctx context.Context, title string, run installer) error {
-	report, err := run(ctx, s.environment())
+	report, err := run(ctx, s.Environment())
 	s.report.Changes = append(s.report.Changes, report.Changes...)
 	s.report.Warnings = append(s.report.Warnings, report.Warnings...)
 	s.report.Next = append(s.report.Next, report.Next...)
@@ -99,7 +99,8 @@ func (s *Setup) runInstaller(ctx context.Context, title string, run installer) e
 	return nil
 }
 
-func (s *Setup) environment() plugin.Environment {
+// Environment returns where the installers work.
+func (s *Setup) Environment() plugin.Environment {
 	return plugin.Environment{
 		Command: append([]string{s.program()}, s.Paths.Flags()...),
 		HomeDir: s.HomeDir,
