@@ -38,6 +38,8 @@ type deliveryWork struct {
 	accepted bool
 	// notBefore puts off the attempt, where the outbox itself cannot.
 	notBefore time.Time
+	// unanswered counts the claims that were to wake, since one was last acknowledged.
+	unanswered int
 	// problem is why the last attempt failed.
 	problem string
 }

@@ -126,7 +126,7 @@ func (c *conversation) shortName(url string) string {
 // accept notes that the host has queued the frozen message.
 func (s *Service) accept(v *view, woke bool) {
 	c := v.conversation
-	c.delivery.accepted = true
+	c.delivery.accepted, c.delivery.unanswered = true, 0
 	heading := map[bool]string{true: "Sent to the agent", false: "Queued for the agent's next turn"}[woke]
 	s.notify(v, Notice{Title: heading, Message: c.outbox.Message.Summary, Variant: "success"})
 	// Feedback that takes several messages is one wake.

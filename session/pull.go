@@ -33,6 +33,12 @@ func (s *Service) reachable(v *view) bool {
 	return !c.Pulls || c.Attached || s.hostOf(v) != nil
 }
 
+// deaf reports whether wakes have gone unacknowledged too often. They may have
+// started turns all the same, so the message then waits for a prompt.
+func (c *conversation) deaf(settings Settings) bool {
+	return c.delivery.unanswered >= settings.MaxWakes
+}
+
 func signature(items []feedback.Item) string {
 	keys := make([]string, len(items))
 	for i, item := range items {
@@ -54,7 +60,7 @@ func (s *Service) prepareOffer(v *view, c *conversation, checked string, jobs ma
 // ring touches the wake file, for as long as what is on offer should wake the session.
 func (r *round) ring(due []feedback.Item) {
 	o := &r.c.delivery.offer
-	if waking, err := r.waking(r.v, due); err != nil || len(waking) == 0 || !r.c.Attached {
+	if waking, err := r.waking(r.v, due); err != nil || len(waking) == 0 || !r.c.Attached || r.c.deaf(r.settings) {
 		return
 	}
 	if !o.nextRing.After(r.now) {
@@ -73,7 +79,7 @@ func (c *Client) Attach(sessionID string) (wakeFile string, err error) {
 	s := c.s
 	return pulling(c, sessionID, func(v *view) (string, error) {
 		session := v.conversation
-		session.Closed, session.Attached = false, true
+		session.Closed, session.Attached, session.delivery.unanswered = false, true, 0
 		// The host begins to watch only once it has the reply.
 		session.delivery.offer.nextRing, session.delivery.offer.rings = wallClock().Add(firstRing), 0
 		_ = s.save(v) // It stands in memory, and a failed write is tried again.
@@ -110,7 +116,7 @@ func (c *Client) Claim(sessionID string, wake bool) ([]Delivery, error) {
 			return nil, nil
 		}
 		due, _ := session.dueNow(s.settingsOf(v), now)
-		if waking, err := s.waking(v, due); err != nil || wake && len(waking) == 0 {
+		if waking, err := s.waking(v, due); err != nil || wake && (len(waking) == 0 || session.deaf(s.settingsOf(v))) {
 			return nil, err
 		}
 		delivery := s.prepareDelivery(v, attempt{jobs: session.delivery.offer.jobs, quiet: !wake, lapses: now.Add(s.settingsOf(v).Retry)}, now)
@@ -118,7 +124,9 @@ func (c *Client) Claim(sessionID string, wake bool) ([]Delivery, error) {
 		if delivery.ID == "" {
 			return nil, nil
 		}
-		if delivery.Resume = wake; !wake {
+		if delivery.Resume = wake; wake {
+			session.delivery.unanswered++
+		} else {
 			session.delivery.joined = delivery.ID
 		}
 		return []Delivery{delivery}, nil

@@ -240,3 +240,17 @@ func TestOnlyAPullingHostPulls(t *testing.T) {
 		w.contains(err.Error(), "pull: true")
 	})
 }
+
+func TestUnacknowledgedWakesAreCappedToo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		h, pr := w.pull()
+		pr.Comment(ann, "hello")
+		wakes := 0
+		for range 6 {
+			w.pass(retry + time.Second)
+			wakes += len(h.claim("p", true))
+		}
+		w.equal("wakes", wakes, 3)
+		w.contains(h.claim("p", false)[0].Text, "hello")
+	})
+}

@@ -67,7 +67,7 @@ func (c *Client) Which(url string) ([]Match, error) {
 	return ask(s, func() ([]Match, error) {
 		ref, err := s.forges.Parse(url, s.options[c.place].Hints)
 		if err != nil {
-			return nil, invalid("%v", err)
+			return nil, invalid("the URL is not valid: %v", err)
 		}
 		var matches []Match
 		for _, summary := range s.summaries((*conversation).listed) {

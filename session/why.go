@@ -24,7 +24,7 @@ func (c *Client) Why(url string) (Explanation, error) {
 	return ask(s, func() (Explanation, error) {
 		ref, err := s.forges.Parse(url, s.options[c.place].Hints)
 		if err != nil {
-			return Explanation{}, invalid("%v", err)
+			return Explanation{}, invalid("the URL is not valid: %v", err)
 		}
 		if ref.IsIssue {
 			return Explanation{}, invalid("%s is an issue, and issues send no feedback; give a pull or merge request", ref.URL)
