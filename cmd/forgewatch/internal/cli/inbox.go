@@ -124,6 +124,7 @@ func columns(w io.Writer) int {
 // can pass for ours.
 func entryBlocks(entries []rpc.Entry, painter paint.Painter, width int, now time.Time) string {
 	const quote = "  │ "
+	room := width - ansi.StringWidth(quote)
 	tones := map[string]string{"held": "warning", "failing": "error", "sent": "success", "waiting": "normal"}
 	var blocks []string
 	for _, entry := range entries {
@@ -141,7 +142,9 @@ func entryBlocks(entries []rpc.Entry, painter paint.Painter, width int, now time
 		}
 		for line := range strings.Lines(entry.Text) {
 			line = paint.Text(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "))
-			lines = append(lines, quote+strings.ReplaceAll(ansi.Wrap(line, width-ansi.StringWidth(quote), ""), "\n", "\n"+quote))
+			// Wrap can overrun at a hyphen, and the terminal would then begin an unmarked line.
+			line = ansi.Hardwrap(ansi.Wrap(line, room, ""), room, true)
+			lines = append(lines, quote+strings.ReplaceAll(line, "\n", "\n"+quote))
 		}
 		blocks = append(blocks, strings.Join(lines, "\n")+"\n")
 	}

@@ -14,6 +14,7 @@ import (
 func TestEntryTextStaysMarkedWhereItWraps(t *testing.T) {
 	const width = 40
 	text := "Fine." + strings.Repeat(" ", 31) + "0123456789  sent · review by @ann\n\n" + strings.Repeat("界", 50) + "\n" + strings.Repeat("\t", 30) + "end"
+	text += "\n" + strings.Repeat("x", width-4) + " - - sent" // Hyphens after a full line.
 	block := entryBlocks([]rpc.Entry{{Text: text}}, paint.Plain, width, time.Time{})
 	var shown strings.Builder
 	for _, line := range strings.Split(strings.TrimSuffix(block, "\n"), "\n")[3:] {
