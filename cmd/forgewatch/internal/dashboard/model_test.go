@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -127,6 +128,28 @@ func TestNotices(t *testing.T) {
 		r.shows("Cache avatars · Sent", "NOT Low quota")
 		r.wait(noticeTime + 2*heartbeat)
 		r.shows("NOT Sent")
+	})
+}
+
+func TestNoticesStayBounded(t *testing.T) {
+	run(t, 80, 24, mixed(), func(r *rig) {
+		flood := func(name string) {
+			for n := range 2 * maxNotices {
+				r.connection.handlers.Notice(rpc.Notice{Variant: "warning", Message: fmt.Sprint(name, n)})
+			}
+			r.send()
+		}
+		flood("before")
+		r.press("r") // Its answer joins a full queue.
+		flood("after")
+		queue := slices.Clone(r.model.notices.queue)
+		if len(queue) > maxNotices+1 {
+			r.t.Errorf("%d notices are queued", len(queue))
+		}
+		r.connection.handlers.Notice(queue[len(queue)-1])
+		if r.send(); !slices.Equal(r.model.notices.queue, queue) {
+			r.t.Error("a repeated notice pushed another out")
+		}
 	})
 }
 

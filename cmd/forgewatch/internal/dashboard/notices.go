@@ -29,15 +29,16 @@ func failed(err error) outcome { return outcome{Variant: "error", Message: probl
 
 func (m *model) notify(notice rpc.Notice) {
 	n := &m.notices
+	if slices.Contains(n.queue, notice) {
+		return
+	}
 	if len(n.queue) == 0 {
 		n.since = m.now
 	}
-	if len(n.queue) == maxNotices {
+	if len(n.queue) >= maxNotices {
 		n.queue = slices.Delete(n.queue, 1, 2)
 	}
-	if !slices.Contains(n.queue, notice) {
-		n.queue = append(n.queue, notice)
-	}
+	n.queue = append(n.queue, notice)
 }
 
 func (m *model) tell(variant, message string) {
