@@ -19,7 +19,7 @@ func TestGiteaReviewWakesOpenCodeOnce(t *testing.T) {
 	r := newRig(t)
 	r.env = append(r.env, "XDG_CONFIG_HOME="+r.path(".config"))
 	r.run(tool(t, "bin/tea"), "login", "add", "--name", "test", "--url", gitea.URL(), "--token", gitea.Token())
-	term := r.installedOpenCode(nil).tui(150, 40)
+	term := r.installedOpenCode(nil).tui(220, 40)
 	term.enter("work on " + ref.URL)
 	term.await("Answer 1.", "[#12, #1] "+generatedTitle)
 

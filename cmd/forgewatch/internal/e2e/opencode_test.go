@@ -180,7 +180,7 @@ func TestOpenCodeWithoutWakingAddsFeedbackToTheNextPrompt(t *testing.T) {
 	pr := r.troubledPR()
 	term := r.installedOpenCode(pluginOptions(object{"resumeSession": false})).working(pr, 100, 30)
 	pr.Comment(forgetest.Writer, "Please add a test.")
-	term.await(deliveredToast)
+	term.await("Queued for the agent")
 	r.wantTurns(1)
 
 	term.enter("carry on then")
