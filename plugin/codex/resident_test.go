@@ -150,9 +150,11 @@ func TestARefusedWakeFailsAndIsNotRemembered(t *testing.T) {
 
 func TestANewAppServerIsFoundWhenAnnounced(t *testing.T) {
 	w := newWorld(t)
-	w.server.locked(func() { w.server.client.Close() })
-	<-w.host.DisconnectNotify()
+	// The old server gives up the socket first, or an earlier announcement could find it again.
+	old := w.server
 	w.server = newFakeServer(t, w.home, idle("a"))
+	old.locked(func() { old.client.Close() })
+	<-w.host.DisconnectNotify()
 	announce(w.daemon.process, w.home)
 	w.awaitHost()
 	must(t, w.deliver("msg_1", true))
