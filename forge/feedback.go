@@ -50,6 +50,8 @@ type Comment struct {
 
 	Resolved bool
 	Hidden   bool
+	// Internal says that only the project's members can see it.
+	Internal bool
 }
 
 // Author is who wrote something.

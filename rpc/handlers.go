@@ -15,6 +15,8 @@ type Handlers struct {
 	TargetChanged func(TargetChanged)
 	Status        func(StatusChanged)
 	Notice        func(Notice)
+	// ToolsChanged is called on agent hosts.
+	ToolsChanged func(ToolsChanged)
 	// SessionChanged is called once [Client.WatchSessions] has been.
 	SessionChanged func(SessionChanged)
 
@@ -31,6 +33,7 @@ func (h Handlers) methods() map[string]wire.Method {
 		EventTargetChanged: notified(h.TargetChanged),
 		EventStatus:        notified(h.Status),
 		EventNotice:        notified(h.Notice),
+		EventToolsChanged:  notified(h.ToolsChanged),
 		EventSession:       notified(h.SessionChanged),
 	}
 	if h.Session != nil {

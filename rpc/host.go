@@ -100,3 +100,8 @@ type Delivery struct {
 	// Resume asks the host to start a turn; otherwise the message waits for one.
 	Resume bool `json:"resume"`
 }
+
+// ToolsChanged holds all the tools that hosts should now offer.
+type ToolsChanged struct {
+	Tools []Tool `json:"tools"`
+}

@@ -40,15 +40,17 @@ type EntryParams struct {
 	ID string `json:"id"`
 }
 
-// WhyParams names a comment or a pull request.
+// WhyParams names a comment, a pull request or an issue.
 type WhyParams struct {
 	URL string `json:"url"`
 }
 
-// Explanation is what was decided about a comment, or about all on a pull request.
+// Explanation is what was decided about a comment, or about all on a pull request or issue.
 type Explanation struct {
 	Request string  `json:"request"`
 	Entries []Entry `json:"entries"`
+	// Writes are what agents tried to write there, oldest first.
+	Writes []Write `json:"writes"`
 	// Notes say why there may be no entry, or not yet.
 	Notes []string `json:"notes"`
 }

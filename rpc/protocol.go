@@ -60,6 +60,7 @@ const (
 	EventStatus        = "status"
 	EventSession       = "session"
 	EventNotice        = "notice"
+	EventToolsChanged  = "toolsChanged"
 )
 
 // Error codes: JSON-RPC's own, then forgewatch's.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/policy"
 )
 
 const (
@@ -35,6 +36,19 @@ type Settings struct {
 	ReviewBots      []string
 	// OwnComments is "prefixed", "all" or "none".
 	OwnComments string
+
+	// Writes is empty unless agents may write to forges.
+	Writes policy.Policy
+	Tasks  TaskSettings
+}
+
+// TaskSettings say where task files are. With no Dir there are none.
+type TaskSettings struct {
+	// Dir is absolute.
+	Dir   string
+	Vault string
+	// Humans are the assignees that are not agents.
+	Humans []string
 }
 
 // DefaultSettings returns the settings of a user who has chosen nothing.
