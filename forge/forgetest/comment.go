@@ -1,6 +1,7 @@
 package forgetest
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -31,12 +32,41 @@ type thread struct {
 	notes              []*note
 }
 
+// Said is a comment, or a review's body, as the forge holds it.
+type Said struct {
+	ID           ID
+	Author, Body string
+	// Thread is the ID of the first comment of its thread, or 0 unless it is inline.
+	Thread ID
+	// Pending says that it is part of a review that is yet to be submitted.
+	Pending bool
+}
+
+// Comments returns all that has a body, oldest first.
+func (pr *PR) Comments() []Said {
+	defer pr.forge.lock()()
+	var all []Said
+	for _, n := range filter(pr.notes(), func(n *note) bool { return n.body != "" }) {
+		said := Said{ID: n.id, Author: n.author, Body: n.body, Pending: n.pending()}
+		if n.thread != nil {
+			said.Thread = n.thread.notes[0].id
+		}
+		all = append(all, said)
+	}
+	slices.SortFunc(all, func(a, b Said) int { return cmp.Compare(a.ID, b.ID) })
+	return all
+}
+
 // Comment adds to the conversation.
 func (pr *PR) Comment(by, body string) ID {
 	defer pr.forge.lock()()
+	return pr.addComment(by, body).id
+}
+
+func (pr *PR) addComment(by, body string) *note {
 	n := pr.newNote(by, body)
 	pr.comments = append(pr.comments, n)
-	return n.id
+	return n
 }
 
 // CommentOn starts a thread, and returns the ID of its first comment.
@@ -118,8 +148,7 @@ func (pr *PR) addToThread(t *thread, r *review, body string) ID {
 	return n.id
 }
 
-// find reports an unknown ID, and then returns a note that belongs nowhere.
-func (pr *PR) find(id ID) *note {
+func (pr *PR) notes() []*note {
 	notes := slices.Clone(pr.comments)
 	for _, r := range pr.reviews {
 		notes = append(notes, &r.note)
@@ -127,6 +156,12 @@ func (pr *PR) find(id ID) *note {
 	for _, t := range pr.threads {
 		notes = append(notes, t.notes...)
 	}
+	return notes
+}
+
+// find reports an unknown ID, and then returns a note that belongs nowhere.
+func (pr *PR) find(id ID) *note {
+	notes := pr.notes()
 	if i := slices.IndexFunc(notes, func(n *note) bool { return n.id == id }); i >= 0 {
 		return notes[i]
 	}

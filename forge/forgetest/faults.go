@@ -11,6 +11,7 @@ const hourlyQuota = 5000
 // traffic is how the server behaves, and has been used, apart from its content.
 type traffic struct {
 	stats   Stats
+	writes  []string
 	running int
 	latency time.Duration
 	hung    chan struct{} // closed on release
@@ -41,6 +42,13 @@ func (f *Forge) Stats() Stats {
 	return f.stats
 }
 
+// Writes returns the method and escaped path of each request to change
+// something that has reached the server, whatever came of it.
+func (f *Forge) Writes() []string {
+	defer f.lock()()
+	return slices.Clone(f.writes)
+}
+
 // ResetStats starts counting afresh.
 func (f *Forge) ResetStats() {
 	defer f.lock()()
@@ -55,9 +63,13 @@ type Fault struct {
 	HTML bool
 	// RetryAfter, in place of those two, answers that a secondary rate limit is hit.
 	RetryAfter time.Duration
+	// Applied makes a write take effect before its reply fails. It implies Writes.
+	Applied bool
 
 	// Times is how many requests fail. With 0, all do until [Forge.Heal].
 	Times int
+	// Writes spares requests that only read.
+	Writes bool
 	// LaterPages spares requests for a first page.
 	LaterPages bool
 	// Over spares requests about at most this many items, unless it is 0.

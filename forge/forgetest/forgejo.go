@@ -61,6 +61,9 @@ func (g *forgejo) subpath() string {
 }
 
 func (g *forgejo) requestURL(pr *PR) string {
+	if pr.isIssue {
+		return pr.repo.URL() + "/issues/" + strconv.Itoa(pr.number)
+	}
 	return pr.repo.URL() + "/pulls/" + strconv.Itoa(pr.number)
 }
 

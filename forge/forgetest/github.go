@@ -50,6 +50,9 @@ type gitHub struct {
 func (g *gitHub) apiHost() string { return g.host }
 
 func (g *gitHub) requestURL(pr *PR) string {
+	if pr.isIssue {
+		return pr.repo.URL() + "/issues/" + strconv.Itoa(pr.number)
+	}
 	return pr.repo.URL() + "/pull/" + strconv.Itoa(pr.number)
 }
 

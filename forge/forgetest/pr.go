@@ -15,6 +15,10 @@ type PR struct {
 	id         ID
 	number     int
 	created    time.Time
+	// isIssue marks what stands behind an [Issue]. Only that has a body.
+	isIssue bool
+	body    string
+	labels  []*label
 
 	title, author, branch string
 	state                 forge.State

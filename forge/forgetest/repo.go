@@ -18,7 +18,11 @@ type Repo struct {
 	writers map[string]bool
 	// approvals is how many the repository's rules ask for.
 	approvals int
-	prs       []*PR // oldest first
+	files     map[string]file // by path
+
+	// These are all oldest first.
+	prs, issues []*PR
+	labels      []*label
 }
 
 // Repo returns the repository at a path such as "acme/app", making it if need be.
@@ -26,7 +30,7 @@ func (f *Forge) Repo(path string) *Repo {
 	defer f.lock()()
 	if f.findRepo(path) == nil {
 		f.repos[strings.ToLower(path)] = &Repo{
-			forge: f, id: f.nextID(), path: path,
+			forge: f, id: f.nextID(), path: path, files: map[string]file{},
 			writers: map[string]bool{Me: true, Writer: true, OtherWriter: true},
 		}
 	}
@@ -93,10 +97,7 @@ func (r *Repo) Open(p Proposal) *PR {
 	}
 	defer r.forge.lock()()
 	if p.Number == 0 {
-		p.Number = 1
-		for _, pr := range r.prs {
-			p.Number = max(p.Number, pr.number+1)
-		}
+		p.Number = r.nextNumber()
 	}
 	if r.findPR(p.Number) != nil {
 		r.forge.reporter.Errorf("forgetest: %s already has pull request %d", r.path, p.Number)

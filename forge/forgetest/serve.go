@@ -15,7 +15,8 @@ import (
 type frontEnd interface {
 	// apiHost is where the API is served.
 	apiHost() string
-	// requestURL is called with or without the forge's lock; the rest, with it.
+	// requestURL is the web address of a pull request or issue.
+	// It is called with or without the forge's lock; the rest, with it.
 	requestURL(*PR) string
 	// answer returns an error for a request that no correct client sends.
 	answer(req *http.Request, body []byte) (reply, error)
@@ -28,6 +29,10 @@ type frontEnd interface {
 type reply struct {
 	status int
 	body   any // sent as JSON, unless it is a webPage, plainText or redirect
+
+	// apply marks the request as a write. It makes the change and gives the
+	// status and body, unless a fault or the quota stops the request first.
+	apply func() reply
 
 	resource  string // the quota that pays; empty if none does
 	points    int
@@ -74,6 +79,8 @@ func (r reply) write(w http.ResponseWriter) {
 		w.WriteHeader(r.status)
 	}
 	switch body := r.body.(type) {
+	case nil:
+		w.WriteHeader(r.status)
 	case redirect:
 		begin("Location", string(body))
 	case plainText:
@@ -113,10 +120,19 @@ func (f *Forge) respond(header http.Header, req *http.Request, body []byte) repl
 		return failure(http.StatusBadRequest, err.Error())
 	}
 
+	isWrite := r.apply != nil
 	fault := f.takeFault(func(fault *Fault) bool {
-		return (r.laterPage || !fault.LaterPages) && (fault.Over == 0 || r.items > fault.Over) &&
+		return (isWrite || !fault.Writes && !fault.Applied) &&
+			(r.laterPage || !fault.LaterPages) && (fault.Over == 0 || r.items > fault.Over) &&
 			strings.Contains(req.URL.String()+string(body), fault.Containing)
 	})
+	if isWrite {
+		f.writes = append(f.writes, req.Method+" "+req.URL.EscapedPath())
+		if (fault == nil || fault.Applied) && (r.resource == "" || f.quota(r.resource).remaining > 0) {
+			outcome := r.apply()
+			r.status, r.body = outcome.status, outcome.body
+		}
+	}
 	switch {
 	case fault == nil:
 		return f.charge(header, r)
