@@ -47,6 +47,8 @@ type Traits struct {
 	NoResolving bool
 	// NoCancelledChecks says that a check cannot end as cancelled.
 	NoCancelledChecks bool
+	// NoExclusiveLabels says that no label displaces another.
+	NoExclusiveLabels bool
 	// FingerprintMissesResolving says that only a sweep finds a resolved thread.
 	FingerprintMissesResolving bool
 	// OneCheck says that all the jobs of a commit are reported as one check.
@@ -55,14 +57,17 @@ type Traits struct {
 	ConflictDelay time.Duration
 }
 
-// Contract tests what every [forge.Client] must do, and what a
-// [forge.JobReader] must if the client is one.
+// Contract tests what every [forge.Client] must do, and each optional
+// capability that the client has.
 func Contract(t *testing.T, stage Stage, traits Traits) {
 	t.Helper()
-	clauses := slices.Concat(statusContract, feedbackContract)
-	if _, ok := stage.Client().(forge.JobReader); ok {
-		clauses = append(clauses, jobContract...)
-	}
+	client := stage.Client()
+	clauses := slices.Concat(statusContract, feedbackContract,
+		ifCapable[forge.JobReader](client, jobContract),
+		ifCapable[forge.Labeler](client, labelContract),
+		ifCapable[forge.Commenter](client, commentContract),
+		ifCapable[forge.IssueCreator](client, issueContract),
+		ifCapable[forge.FileReader](client, fileContract))
 	for _, test := range clauses {
 		t.Run(test.name, func(t *testing.T) {
 			s := &scene{T: t, stage: stage, traits: traits, repo: stage.NewRepo()}
@@ -70,6 +75,13 @@ func Contract(t *testing.T, stage Stage, traits Traits) {
 			test.run(s)
 		})
 	}
+}
+
+func ifCapable[Capability any](client forge.Client, clauses []clause) []clause {
+	if _, ok := client.(Capability); ok {
+		return clauses
+	}
+	return nil
 }
 
 type clause struct {
