@@ -29,3 +29,5 @@ forges:
   - kind: forgejo
     url: http://127.0.0.1:3000
     tokenEnv: FORGEJO_TOKEN
+
+# Agents write nothing until `writes` or `tasks` is set; see policies/.

@@ -36,6 +36,13 @@ func (d *document) report(line int, problem string) {
 	}
 }
 
+// isSoundAfter reports whether read found no problem.
+func (d *document) isSoundAfter(read func()) bool {
+	before := len(d.problems)
+	read()
+	return len(d.problems) == before
+}
+
 func (d *document) err() error { return errors.Join(d.problems...) }
 
 // parse returns the top node, which is empty if the text is not YAML.
@@ -49,8 +56,12 @@ func (d *document) parse(text string) node {
 			d.report(t.Position.Line, fmt.Sprintf("the file has more than %d keys, values, marks and comments; shorten it", maxTokens))
 			return top
 		}
+		if t.Type == token.AliasType && (t.Next == nil || t.Next.Indicator != token.NotIndicator || t.Next.Position.Line != t.Position.Line) {
+			d.report(t.Position.Line, `a bare * is not valid YAML; put quotes around it, as in "*"`)
+			return top
+		}
 		if t.NextType() == token.MappingValueType && len(t.Value) > maxKeyBytes {
-			d.report(t.Position.Line, "the text before the colon is too long to be a key; check the indentation, or put quotes around the value")
+			d.report(t.Position.Line, "the text before the colon is too long to be a key; "+remedyAt(t, "check the indentation, or put quotes around the value"))
 			return top
 		}
 	}
@@ -87,7 +98,12 @@ func syntaxProblem(err error) (line int, problem string) {
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		at = syntax.GetToken()
 	}
-	remedy := `check the indentation, write "key: value", close each bracket and quote, and put quotes around a value that has [ ] or ": " in it`
+	const usual = `check the indentation, write "key: value", close each bracket and quote, and put quotes around a value that has [ ] or ": " in it`
+	return at.Position.Line, "this is not valid YAML; " + remedyAt(at, usual)
+}
+
+// remedyAt returns the remedy for a known slip in a token, and else the one given.
+func remedyAt(at *token.Token, remedy string) string {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(at.Origin), "@"):
 		remedy = "put quotes around a name that begins with @, or leave the @ out"
@@ -98,7 +114,7 @@ func syntaxProblem(err error) (line int, problem string) {
 	case strings.Contains(at.Origin, "\t"):
 		remedy = "indent with spaces, not tabs"
 	}
-	return at.Position.Line, "this is not valid YAML; " + remedy
+	return remedy
 }
 
 // node is a value, with the key and line to blame if it is wrong. A method that

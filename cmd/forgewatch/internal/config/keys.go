@@ -55,6 +55,8 @@ func (f *file) keys() map[string]reader {
 		"reviewBots":             into(&f.ReviewBots, node.accounts),
 		"ownComments":            into(&f.OwnComments, oneOf("prefixed", "all", "none")),
 		"forges":                 into(&f.Sites, node.forges),
+		"writes":                 into(&f.Writes, node.writes),
+		"tasks":                  into(&f.Tasks, node.tasks),
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package config reads config.yaml and a host's directory options.
+// Package config reads config.yaml, a host's directory options, and lists of
+// writes to judge.
 //
 // Its errors give the place and the remedy. They never repeat a value, which
 // may be a secret.
@@ -52,12 +53,16 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("%w; make the file readable", err)
 	}
 	defer source.Close()
+	return decode(path, source)
+}
+
+func decode(name string, source io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(source, maxFileBytes+1))
 	if err != nil {
 		return "", err
 	}
 	if len(data) > maxFileBytes {
-		return "", fmt.Errorf("%s: the file is larger than 1 MiB; shorten it", path)
+		return "", fmt.Errorf("%s: the file is larger than 1 MiB; shorten it", name)
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return string(data), err

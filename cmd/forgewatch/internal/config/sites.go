@@ -127,8 +127,10 @@ func (n node) variable() string {
 	return name
 }
 
-// file returns an absolute path. A relative one starts at config.yaml's folder.
-func (n node) file() string {
+func (n node) file() string { return n.path("file") }
+
+// path returns an absolute path. A relative one starts at config.yaml's folder.
+func (n node) path(kind string) string {
 	path := n.text()
 	rest, inHome := strings.CutPrefix(path, "~/")
 	var err error
@@ -137,7 +139,7 @@ func (n node) file() string {
 		path, err = os.UserHomeDir()
 		path = filepath.Join(path, rest)
 	case path == "" || strings.HasPrefix(path, "~"):
-		n.fail("needs a file's path: absolute, beginning with ~/, or relative to this file")
+		n.fail("needs a " + kind + "'s path: absolute, beginning with ~/, or relative to this file")
 	case !filepath.IsAbs(path):
 		path, err = filepath.Abs(filepath.Join(filepath.Dir(n.doc.path), path))
 	}

@@ -1,0 +1,13 @@
+# The agent works from a queue of task files, and files what it leaves undone.
+writes:
+  claimed:
+    - text: Reply to reviewers.
+      allow: {op: comment, marker: null}
+  # A bare sentence allows all that can land in its scope, whatever it says.
+  repository:
+    - May file follow-up issues, and comment on related ones.
+
+tasks:
+  dir: ~/vault/tasks
+  vault: work
+  humans: [ann, bob]
