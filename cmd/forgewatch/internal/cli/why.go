@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
@@ -21,14 +23,15 @@ func newWhy(e *env) *cobra.Command {
 	var w why
 	cmd := &cobra.Command{
 		Use:   "why URL",
-		Short: "Explain what was decided about a comment or a pull request",
+		Short: "Explain what was decided about a comment, a pull request or an issue",
 		Long: `Explain whether a comment was sent to an agent, and why. A pull request's URL
-explains each of its comments, failed checks and conflicts.`,
+explains each of its comments, failed checks and conflicts. For a pull request
+or an issue, it also shows what agents tried to write there.`,
 		Example: `  forgewatch why https://example.com/acme/app/pull/7
   forgewatch why 'https://example.com/acme/app/pull/7#discussion_r9'`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("give the URL of one comment or pull request")
+				return errors.New("give the URL of one comment, pull request or issue")
 			}
 			w.url = args[0]
 			return nil
@@ -53,6 +56,9 @@ func (w *why) run(ctx context.Context, e *env) error {
 		if len(explanation.Entries) > 0 {
 			parts = append(parts, entryBlocks(explanation.Entries, e.painter(), columns(e.Stdout), time.Now()))
 		}
+		for _, write := range explanation.Writes {
+			parts = append(parts, writeBlock(write, e.painter(), time.Now()))
+		}
 		for _, note := range explanation.Notes {
 			parts = append(parts, paint.Text(note)+"\n")
 		}
@@ -61,4 +67,22 @@ func (w *why) run(ctx context.Context, e *env) error {
 		}
 		return e.print(strings.Join(parts, "\n"))
 	})
+}
+
+// writeBlock shows an attempt to write in the layout of an inbox entry.
+func writeBlock(write rpc.Write, painter paint.Painter, now time.Time) string {
+	tones := map[string]string{"done": "success", "denied": "error", "failed": "error"}
+	block := paint.Text(write.Tool) + "  " + painter.Line([]rpc.Segment{
+		{Text: write.Verdict, Tone: cmp.Or(tones[write.Verdict], "warning")},
+		{Text: write.Summary},
+		{Text: humanize.RelTime(write.Time, now, "ago", "from now"), Tone: "muted"},
+		{Text: "session " + write.SessionID, Tone: "muted"},
+	}) + "\n"
+	if write.URL != "" {
+		block += "  " + painter(rpc.Segment{Text: write.URL, URL: write.URL}) + "\n"
+	}
+	if write.Reason != "" {
+		block += "  Why: " + paint.Text(write.Reason) + "\n"
+	}
+	return block
 }

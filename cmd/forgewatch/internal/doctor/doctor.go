@@ -26,7 +26,7 @@ const (
 
 // Finding is one result of a check. Its text is one line, and safe to show.
 type Finding struct {
-	// Check is "config", "database", "daemon", "logins", "quota" or "hosts".
+	// Check is "config", "database", "daemon", "logins", "quota", "hosts", "writes" or "tasks".
 	Check   string `json:"check"`
 	Status  Status `json:"status"`
 	Message string `json:"message"`
@@ -48,9 +48,10 @@ type Doctor struct {
 // Examine runs every check that can be run. It starts the daemon unless the
 // settings or the database have a problem: a daemon would write to a damaged file.
 func (d Doctor) Examine(ctx context.Context) []Finding {
-	files := slices.Concat(checkConfig(d.Dialer.Paths), checkDatabase(ctx, d.Dialer.Paths))
+	settings, writes := checkConfig(d.Dialer.Paths)
+	files := slices.Concat(settings, checkDatabase(ctx, d.Dialer.Paths))
 	d.Dialer.NoStart = Problems(files) > 0
-	return slices.Concat(files, d.checkDaemon(ctx), d.checkHosts(ctx))
+	return slices.Concat(files, d.checkDaemon(ctx), d.checkHosts(ctx), writes)
 }
 
 // Problems counts the findings that are problems.
@@ -74,6 +75,8 @@ const (
 	loginsCheck   check = "logins"
 	quotaCheck    check = "quota"
 	hostsCheck    check = "hosts"
+	writesCheck   check = "writes"
+	tasksCheck    check = "tasks"
 )
 
 func (c check) found(status Status, format string, args ...any) Finding {

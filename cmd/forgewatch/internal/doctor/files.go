@@ -14,18 +14,20 @@ import (
 	"github.com/forgewatch/forgewatch/session"
 )
 
-func checkConfig(paths rpc.Paths) []Finding {
-	if _, err := config.Load(paths.Config); err != nil {
-		var findings []Finding
+// checkConfig also returns the findings on what a valid file lets agents write.
+func checkConfig(paths rpc.Paths) (findings, writes []Finding) {
+	settings, err := config.Load(paths.Config)
+	if err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			findings = append(findings, configCheck.problem(line, "correct the file; until then a running daemon keeps its last good settings"))
 		}
-		return findings
+		return findings, nil
 	}
+	writes = append([]Finding{checkWrites(settings.Writes)}, checkTasks(settings.Tasks)...)
 	if _, err := os.Stat(paths.Config); err != nil {
-		return []Finding{configCheck.found(OK, "there is no %s, so the defaults apply", paths.Config)}
+		return []Finding{configCheck.found(OK, "there is no %s, so the defaults apply", paths.Config)}, writes
 	}
-	return []Finding{configCheck.found(OK, "%s is valid", paths.Config)}
+	return []Finding{configCheck.found(OK, "%s is valid", paths.Config)}, writes
 }
 
 func checkDatabase(ctx context.Context, paths rpc.Paths) []Finding {
