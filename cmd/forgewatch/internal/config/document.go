@@ -61,7 +61,9 @@ func (d *document) parse(text string) node {
 			return top
 		}
 		if t.NextType() == token.MappingValueType && len(t.Value) > maxKeyBytes {
-			d.report(t.Position.Line, "the text before the colon is too long to be a key; "+remedyAt(t, "check the indentation, or put quotes around the value"))
+			lines := strings.Split(text, "\n") // The token has lost any tab before it.
+			source := lines[min(max(t.Position.Line, 1), len(lines))-1]
+			d.report(t.Position.Line, "the text before the colon is too long to be a key; "+remedyFor(source, "check the indentation, or put quotes around the value"))
 			return top
 		}
 	}
@@ -99,19 +101,19 @@ func syntaxProblem(err error) (line int, problem string) {
 		at = syntax.GetToken()
 	}
 	const usual = `check the indentation, write "key: value", close each bracket and quote, and put quotes around a value that has [ ] or ": " in it`
-	return at.Position.Line, "this is not valid YAML; " + remedyAt(at, usual)
+	return at.Position.Line, "this is not valid YAML; " + remedyFor(at.Origin, usual)
 }
 
-// remedyAt returns the remedy for a known slip in a token, and else the one given.
-func remedyAt(at *token.Token, remedy string) string {
+// remedyFor returns the remedy for a known slip in some source, and else the one given.
+func remedyFor(source, remedy string) string {
 	switch {
-	case strings.HasPrefix(strings.TrimSpace(at.Origin), "@"):
+	case strings.HasPrefix(strings.TrimSpace(source), "@"):
 		remedy = "put quotes around a name that begins with @, or leave the @ out"
-	case strings.HasPrefix(strings.TrimSpace(at.Origin), "`"):
+	case strings.HasPrefix(strings.TrimSpace(source), "`"):
 		remedy = "remove the backticks, which belong to Markdown"
-	case strings.Contains(at.Origin, "\u00a0"):
+	case strings.Contains(source, "\u00a0"):
 		remedy = "replace the no-break space with a plain one"
-	case strings.Contains(at.Origin, "\t"):
+	case strings.Contains(source, "\t"):
 		remedy = "indent with spaces, not tabs"
 	}
 	return remedy

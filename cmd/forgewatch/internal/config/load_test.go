@@ -157,6 +157,7 @@ func TestMistakesGiveTheLineAndRemedyButNoSecret(t *testing.T) {
 		{"pollSeconds:\u00a030\nnotifyCI: true", ":1: this is not valid YAML; replace the no-break space"},
 		{strings.Repeat("k", maxKeyBytes+1) + ": [1]", "too long to be a key"},
 		{"writes:\u00a0" + strings.Repeat("k", maxKeyBytes) + ": 1", "to be a key; replace the no-break space"},
+		{"writes:\n  claimed:\n\t- text: " + strings.Repeat("k", maxKeyBytes) + "\n      allow:", "indent with spaces"},
 		{"pollSeconds:30", "a space after each colon"},
 		{"notifyCI: true\n---\nnotifyCI: false", ":3: a second YAML document"},
 		{"notifyCI: &a true\nreviewStatus: &a false", ":2: an earlier anchor"},
