@@ -33,7 +33,7 @@ func (u user) author(viewer user) forge.Author {
 func (c *client) self(ctx context.Context) (user, error) {
 	return c.viewer.load(struct{}{}, func() (viewer user, err error) {
 		if _, err = c.get(ctx, "/user", &viewer); err == nil && viewer.ID == 0 {
-			err = c.nonsense("an incomplete reply")
+			err = c.api.Nonsense("an incomplete reply")
 		}
 		return viewer, err
 	})

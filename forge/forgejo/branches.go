@@ -88,7 +88,7 @@ func (c *client) whereToLook(ctx context.Context, branch forge.Branch) (headID i
 func (c *client) repository(ctx context.Context, repo forge.Repo) (repository, error) {
 	return c.repos.load(repo, func() (r repository, err error) {
 		if _, err = c.get(ctx, "/repos/"+repo.Path, &r); err == nil && (r.ID == 0 || r.FullName == "") {
-			err = c.nonsense("an incomplete reply")
+			err = c.api.Nonsense("an incomplete reply")
 		}
 		return r, err
 	})

@@ -25,7 +25,7 @@ type combinedStatus struct{ Statuses []commitStatus }
 
 func (c *client) checks(ctx context.Context, repo forge.Repo, sha string) ([]forge.Check, error) {
 	if sha == "" {
-		return nil, c.nonsense("a pull request with no head commit")
+		return nil, c.api.Nonsense("a pull request with no head commit")
 	}
 	path := "/repos/" + repo.Path + "/commits/" + url.PathEscape(sha) + "/status"
 	for range checkAttempts {
@@ -45,7 +45,7 @@ func (c *client) checks(ctx context.Context, repo forge.Repo, sha string) ([]for
 		}
 		return forge.NewestRuns(checks), nil
 	}
-	return nil, c.nonsense("checks that kept changing while they were read")
+	return nil, c.api.Nonsense("checks that kept changing while they were read")
 }
 
 func (s commitStatus) state() forge.CheckState {

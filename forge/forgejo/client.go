@@ -2,15 +2,14 @@ package forgejo
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/rest"
 )
 
 const (
@@ -22,6 +21,7 @@ const (
 
 type client struct {
 	conn          *forge.Connection
+	api           rest.API
 	conflictDelay time.Duration
 
 	viewer    cache[struct{}, user]
@@ -33,44 +33,23 @@ type client struct {
 }
 
 func newClient(conn *forge.Connection) *client {
-	return &client{conn: conn, conflictDelay: conflictDelay}
+	return &client{conn: conn, conflictDelay: conflictDelay, api: rest.API{
+		Conn: conn, Accept: "application/json",
+		WriteRights: "check that your login may write to this repository, and that its token has the scopes write:issue and write:repository",
+	}}
 }
 
 // get reads the JSON at a path under the API's root.
 func (c *client) get(ctx context.Context, path string, output any) (http.Header, error) {
-	root, err := c.conn.APIRoot(ctx)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, root+path, nil)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	req.Header.Set("Accept", "application/json")
-	resp, err := c.conn.HTTPClient().Do(req)
-	if err != nil {
-		return nil, explain(forge.AsError(err))
-	}
-	defer func() { _ = resp.Body.Close() }()
-	text, err := io.ReadAll(resp.Body)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	if json.Unmarshal(text, output) != nil {
-		return nil, c.nonsense("a reply that is not the JSON of its API")
-	}
-	return resp.Header, nil
+	header, err := c.api.Call(ctx, http.MethodGet, path, nil, output)
+	return header, explain(err)
 }
 
-func explain(err *forge.Error) error {
-	if err.Kind == forge.Forbidden && strings.Contains(err.Message, "scope") {
-		err.Remedy = "use a token with the scopes read:user, read:repository, read:issue and read:organization"
+func explain(err error) error {
+	if forge.IsKind(err, forge.Forbidden) && strings.Contains(forge.AsError(err).Message, "scope") {
+		forge.AsError(err).Remedy = "use a token with the scopes read:user, read:repository, read:issue and read:organization"
 	}
 	return err
-}
-
-func (c *client) nonsense(what string) error {
-	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
 }
 
 // entity is the part that all items of a list have.
@@ -114,7 +93,7 @@ func readPages[P any, T identified](ctx context.Context, c *client, path string,
 			return items, repeats, nil
 		}
 	}
-	return nil, false, c.nonsense(fmt.Sprintf("a list of over %d pages", maxPages))
+	return nil, false, c.api.Nonsense(fmt.Sprintf("a list of over %d pages", maxPages))
 }
 
 func totalCount(header http.Header) int {

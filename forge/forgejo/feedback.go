@@ -5,10 +5,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
 )
+
+// commentPrefix sets the IDs of comments apart from those of reviews.
+const commentPrefix = "comment-"
 
 // comment is in the conversation or, with a place, in a review.
 type comment struct {
@@ -31,6 +35,10 @@ type place struct {
 	RemovedLine int `json:"original_position"`
 }
 
+func (p place) thread() string { return fmt.Sprintf("%d:%d:%s", p.Line, p.RemovedLine, p.Path) }
+
+func onRemovedLine(thread string) bool { return strings.HasPrefix(thread, "0:") }
+
 func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
 	viewer, err := c.self(ctx)
 	if err != nil {
@@ -45,14 +53,11 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 	if err != nil {
 		return forge.Feedback{}, err
 	}
-	said, err := list[comment](ctx, c, fmt.Sprintf("/repos/%s/issues/%d/comments", ref.Repo.Path, ref.Number))
+	conversation, err := c.conversation(ctx, ref, viewer)
 	if err != nil {
 		return forge.Feedback{}, err
 	}
-	var conversation, bodies, inline []forge.Comment
-	for _, words := range said {
-		conversation = append(conversation, words.convert(ref, forge.SurfaceConversation, viewer))
-	}
+	var bodies, inline []forge.Comment
 	threads := map[int64]reviewThreads{}
 	for _, r := range newest(reviews) {
 		if r.State == stateRequested {
@@ -63,7 +68,7 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 			return forge.Feedback{}, err
 		}
 		body := r.convert(ref, viewer)
-		bodies, threads[r.ID] = append(bodies, body), threadsOf(comments)
+		bodies, threads[r.ID] = append(bodies, body), threadsOf(comments, viewer)
 		for _, words := range comments {
 			converted := words.convert(ref, forge.SurfaceInline, viewer)
 			converted.Resolved, converted.Outdated = threads[r.ID].resolved[words.place], r.Stale
@@ -87,6 +92,15 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 	return feedback, nil
 }
 
+func (c *client) conversation(ctx context.Context, ref forge.Ref, viewer user) ([]forge.Comment, error) {
+	said, err := list[comment](ctx, c, issuePath(ref)+"/comments")
+	var conversation []forge.Comment
+	for _, words := range said {
+		conversation = append(conversation, words.convert(ref, forge.SurfaceConversation, viewer))
+	}
+	return conversation, err
+}
+
 func newest[T any](items []T) []T { return items[max(len(items)-forge.MaxComments, 0):] }
 
 func (c *client) inlineComments(ctx context.Context, ref forge.Ref, r review) ([]comment, error) {
@@ -95,7 +109,7 @@ func (c *client) inlineComments(ctx context.Context, ref forge.Ref, r review) ([
 	}
 	comments, err := list[comment](ctx, c, fmt.Sprintf("%s/reviews/%d/comments", pullPath(ref), r.ID))
 	if forge.IsKind(err, forge.NotFound) { // The pull request itself is not missing.
-		return nil, c.nonsense("a review that was gone a moment later")
+		return nil, c.api.Nonsense("a review that was gone a moment later")
 	}
 	slices.SortFunc(comments, func(a, b comment) int { return cmp.Compare(a.ID, b.ID) })
 	return comments, err
@@ -104,9 +118,10 @@ func (c *client) inlineComments(ctx context.Context, ref forge.Ref, r review) ([
 // threadsOf takes one review's comments, of which only a thread's first has a
 // resolver. Resolving reaches no other review: a new finding on a line that once
 // had a resolved thread would be lost.
-func threadsOf(comments []comment) reviewThreads {
-	threads := reviewThreads{comments: len(comments), resolved: map[place]bool{}}
+func threadsOf(comments []comment, viewer user) reviewThreads {
+	threads := reviewThreads{comments: len(comments), resolved: map[place]bool{}, mine: true}
 	for _, words := range comments {
+		threads.mine = threads.mine && words.User.ID == viewer.ID
 		if _, begun := threads.resolved[words.place]; !begun {
 			threads.resolved[words.place] = words.Resolver != nil
 		}
@@ -116,14 +131,14 @@ func threadsOf(comments []comment) reviewThreads {
 
 func (w comment) convert(ref forge.Ref, surface forge.Surface, viewer user) forge.Comment {
 	converted := forge.Comment{
-		ID: fmt.Sprint("comment-", w.ID), Surface: surface, URL: cmp.Or(w.URL, ref.URL),
+		ID: fmt.Sprint(commentPrefix, w.ID), Surface: surface, URL: cmp.Or(w.URL, ref.URL),
 		Author: w.User.author(viewer), Body: w.Body, Published: w.Created,
 	}
 	if w.Migrated != "" {
 		converted.Author = forge.Author{Name: ghostLogin, Deleted: true}
 	}
 	if surface == forge.SurfaceInline {
-		converted.Thread = fmt.Sprintf("%d:%d:%s", w.Line, w.RemovedLine, w.Path)
+		converted.Thread = w.thread()
 		converted.Path, converted.Line = w.Path, w.line()
 	}
 	return converted

@@ -1,5 +1,5 @@
-// Package forgejo reads pull requests from Forgejo, Codeberg and Gitea, with the
-// user's tea login.
+// Package forgejo works with pull requests on Forgejo, Codeberg and Gitea, with
+// the user's tea login.
 package forgejo
 
 import (

@@ -7,7 +7,7 @@ func (c *client) CurrentUser(ctx context.Context) (string, error) {
 	var me user
 	_, err := c.get(ctx, "/user", &me)
 	if err == nil && me.ID == 0 {
-		err = c.nonsense("an incomplete reply")
+		err = c.api.Nonsense("an incomplete reply")
 	}
 	return me.Login, err
 }

@@ -70,7 +70,7 @@ func (c *client) status(ctx context.Context, ref forge.Ref, viewer user) (forge.
 	case p.State == "open":
 		status.State = forge.Open
 	default:
-		return forge.Status{}, c.nonsense(fmt.Sprintf("the unknown state %.40q", p.State))
+		return forge.Status{}, c.api.Nonsense(fmt.Sprintf("the unknown state %.40q", p.State))
 	}
 	if status.State != forge.Open {
 		c.summaries.forget(ref)
@@ -80,7 +80,7 @@ func (c *client) status(ctx context.Context, ref forge.Ref, viewer user) (forge.
 	if status.Checks, err = c.checks(ctx, ref.Repo, p.Head.SHA); err != nil {
 		return forge.Status{}, err
 	}
-	s, err := c.summarize(ctx, ref, p, serverTime(header))
+	s, err := c.summarize(ctx, ref, p, viewer, serverTime(header))
 	if err != nil {
 		return forge.Status{}, err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
@@ -31,9 +33,11 @@ type summary struct {
 type reviewThreads struct {
 	comments int
 	resolved map[place]bool
+	// mine says that the user wrote all of them.
+	mine bool
 }
 
-func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, now time.Time) (summary, error) {
+func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, viewer user, now time.Time) (summary, error) {
 	old := c.summaries.get(ref)
 	s := summary{
 		activity: fmt.Sprint(p.Updated.Unix(), p.Comments, p.ReviewComments),
@@ -62,7 +66,7 @@ func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, now time.
 			if err != nil {
 				return summary{}, err
 			}
-			threads = threadsOf(comments)
+			threads = threadsOf(comments, viewer)
 		}
 		s.threads[r.ID] = threads
 	}
@@ -85,13 +89,16 @@ func (c *client) noteThreads(ref forge.Ref, threads map[int64]reviewThreads) {
 	}
 }
 
+// unresolved takes the user's own review of a line that has a thread for a
+// reply, which is settled with that thread.
 func (s summary) unresolved() int {
-	open := map[place]bool{}
-	for _, threads := range s.threads {
-		for at, resolved := range threads.resolved {
-			if !resolved {
+	open, begun := map[place]bool{}, map[place]bool{}
+	for _, id := range slices.Sorted(maps.Keys(s.threads)) {
+		for at, resolved := range s.threads[id].resolved {
+			if isReply := s.threads[id].mine && begun[at]; !resolved && !isReply {
 				open[at] = true
 			}
+			begun[at] = true
 		}
 	}
 	return len(open)

@@ -25,6 +25,8 @@ var (
 	forgejoPullPath   = regexp.MustCompile(`^/(pulls|issues)/(\d+)(/reviews|/comments|/reviews/(\d+)/comments)?$`)
 	forgejoStatusPath = regexp.MustCompile(`^/commits/([0-9a-f]{40})/status$`)
 	forgejoAccessPath = regexp.MustCompile(`^/collaborators/([^/]+)/permission$`)
+	forgejoOwnerPath  = regexp.MustCompile(`^/orgs/([^/]+)/labels$`)
+	forgejoFilters    = map[string][]string{"pulls": {"state"}, "issues": {"state", "type", "created_by"}}
 	errForgejoPath    = errors.New("no such endpoint")
 	forgejoNotFound   = failure(http.StatusNotFound, "The target couldn't be found.")
 )
@@ -79,14 +81,17 @@ func (g *forgejo) describeQuota(header http.Header, _ string, _ quota) {
 	}
 }
 
-func (g *forgejo) answer(req *http.Request, _ []byte) (reply, error) {
+func (g *forgejo) answer(req *http.Request, body []byte) (reply, error) {
 	rest, isAPI := strings.CutPrefix(req.URL.Path, g.subpath()+"/api/v1")
-	if !isAPI || req.Method != http.MethodGet {
+	if !isAPI {
 		return reply{}, errForgejoPath
+	}
+	if req.Method != http.MethodGet {
+		return g.write(req.Method, rest, body)
 	}
 	query := req.URL.Query()
 	for name := range query {
-		if name != "page" && name != "limit" && (name != "state" || !strings.HasSuffix(rest, "/pulls")) {
+		if name != "page" && name != "limit" && !slices.Contains(forgejoFilters[path.Base(rest)], name) {
 			return reply{}, fmt.Errorf("the parameter %q would be ignored", name)
 		}
 	}
@@ -104,6 +109,9 @@ func (g *forgejo) route(rest string, query url.Values) (reply, error) {
 	if rest == "/user" {
 		return forgejoOK(g.user(Me)), nil
 	}
+	if match := forgejoOwnerPath.FindStringSubmatch(rest); match != nil {
+		return g.ownerLabels(match[1], query), nil
+	}
 	match := forgejoRepoPath.FindStringSubmatch(rest)
 	if match == nil {
 		return reply{}, errForgejoPath
@@ -114,7 +122,11 @@ func (g *forgejo) route(rest string, query url.Values) (reply, error) {
 	}
 	if match := forgejoPullPath.FindStringSubmatch(rest); match != nil {
 		number, _ := strconv.Atoi(match[2])
-		return g.routePull(repo.findPR(number), match[1]+match[3], match[4], query)
+		item := repo.findPR(number)
+		if match[1] == "issues" {
+			item = repo.findItem(number)
+		}
+		return g.routePull(item, match[1]+match[3], match[4], query)
 	}
 	if match := forgejoStatusPath.FindStringSubmatch(rest); match != nil {
 		return g.combinedStatus(repo, match[1], query), nil
@@ -124,6 +136,12 @@ func (g *forgejo) route(rest string, query url.Values) (reply, error) {
 		return forgejoOK(g.repository(repo)), nil
 	case rest == "/pulls":
 		return g.pulls(repo, query), nil
+	case rest == "/issues" && query.Get("type") == "issues":
+		return restIssues(repo.issues, query.Get("created_by")), nil
+	case rest == "/labels":
+		return forgejoLabels(filter(repo.labels, func(l *label) bool { return !l.inherited }), query), nil
+	case strings.HasPrefix(rest, "/contents/"):
+		return restContents(repo, strings.TrimPrefix(rest, "/contents/")), nil
 	case rest == "/branches/main":
 		return forgejoOK(forgejoObject{"name": "main", "protected": repo.approvals > 0, "required_approvals": repo.approvals}), nil
 	case rest == "/assignees":
@@ -148,6 +166,8 @@ func (g *forgejo) routePull(pr *PR, endpoint, reviewID string, query url.Values)
 		return failure(http.StatusInternalServerError, ""), nil
 	case endpoint == "pulls":
 		return forgejoOK(g.pull(pr)), nil
+	case endpoint == "issues":
+		return forgejoOK(g.issue(pr)), nil
 	case endpoint == "pulls/reviews":
 		return g.reviews(pr, query), nil
 	case endpoint == "pulls/reviews/"+reviewID+"/comments":

@@ -43,14 +43,16 @@ LEVEL = warn
 `
 )
 
+var giteaToken = regexp.MustCompile(`[0-9a-f]{40}`)
+
 // Gitea is the real program on loopback, with the users of a [Stage] and their
 // organization "acme". It exists only with the build tag realprograms.
 type Gitea struct {
-	t                 *testing.T
-	url               string
-	adminToken, token string
-	repos             int
-	browsers          map[string]*http.Client // by user
+	t                             *testing.T
+	url                           string
+	adminToken, token, writeToken string
+	repos                         int
+	browsers                      map[string]*http.Client // by user
 }
 
 // StartGitea runs bin/gitea under $FORGEWATCH_TOOLS until the test ends.
@@ -83,7 +85,7 @@ func StartGitea(t *testing.T) *Gitea {
 		return out
 	}
 	create := func(name string, flags ...string) (token string) {
-		return string(regexp.MustCompile(`[0-9a-f]{40}`).Find(run(append([]string{
+		return string(giteaToken.Find(run(append([]string{
 			"admin", "user", "create", "--username", name, "--email", name + "@example.com",
 			"--password", giteaPassword, "--must-change-password=false", "--access-token",
 		}, flags...)...)))
@@ -91,6 +93,8 @@ func StartGitea(t *testing.T) *Gitea {
 	run("migrate")
 	g.adminToken = create(giteaAdmin, "--admin")
 	g.token = create(Me, "--access-token-scopes", "read:user,read:repository,read:issue,read:organization")
+	g.writeToken = string(giteaToken.Find(run("admin", "user", "generate-access-token", "--username", Me, "--token-name", "writes",
+		"--scopes", "read:user,write:repository,write:issue,read:organization")))
 
 	g.must(listener.Close())
 	var log bytes.Buffer

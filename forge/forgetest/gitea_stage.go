@@ -19,7 +19,7 @@ import (
 func (g *Gitea) Stage(provider forge.Provider) Stage {
 	provider.Logins = nil
 	registry := forge.NewRegistry(nil, provider)
-	registry.Configure([]forge.Site{{Kind: provider.Kind.Name, URL: g.url, TokenCommand: []string{"echo", g.token}}})
+	registry.Configure([]forge.Site{{Kind: provider.Kind.Name, URL: g.url, TokenCommand: []string{"echo", g.writeToken}}})
 	server := forge.Server{Kind: provider.Kind, URL: g.url}
 	client, err := registry.Client(server)
 	g.must(err)
@@ -94,4 +94,30 @@ func (g *Gitea) submit(as, path string, form url.Values) {
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	_, err = giteaExchange(g.browsers[as], req)
 	g.must(err)
+}
+
+func (s giteaStage) AddLabels(repo forge.Repo, labels ...Label) {
+	for _, l := range labels {
+		owner := "/repos/" + repo.Path
+		if l.Inherited {
+			owner = "/orgs/" + path.Dir(repo.Path)
+		}
+		s.Admin("POST", owner+"/labels", forgejoObject{"name": l.Name, "color": "#00aabb", "exclusive": l.Scope != ""}, nil)
+	}
+}
+
+func (s giteaStage) SetFile(repo forge.Repo, name, content string) {
+	address := "/repos/" + repo.Path + "/contents/" + (&url.URL{Path: name}).EscapedPath()
+	method := "POST"
+	var old struct{ SHA string }
+	if s.try(giteaAdmin, "GET", address, nil, &old) == nil {
+		method = "PUT"
+	}
+	s.Admin(method, address, forgejoObject{"content": []byte(content), "sha": old.SHA}, nil)
+}
+
+func (s giteaStage) OpenIssue(repo forge.Repo, by string) forge.Ref {
+	var opened struct{ Number int }
+	s.call(by, "POST", "/repos/"+repo.Path+"/issues", forgejoObject{"title": "Issue"}, &opened)
+	return repo.Issue(opened.Number)
 }

@@ -72,6 +72,11 @@ func (g *gitHub) answer(req *http.Request, body []byte) (reply, error) {
 		r.resource, r.points = "core", 1
 		return r, nil
 	}
+	if match := gitHubRepoPath.FindStringSubmatch(path); isREST && match != nil {
+		r, err := g.repoEndpoint(req, g.findRepo(match[1]), match[2], body)
+		r.resource, r.points = "core", 1
+		return r, err
+	}
 	return reply{}, errors.New("no such endpoint")
 }
 
@@ -133,6 +138,16 @@ func (g *gitHub) query(body []byte) (reply, error) {
 		return reply{}, fmt.Errorf("the query may return %d nodes", nodes)
 	}
 	r.points = max((connections+50)/100, 1)
+	if query.Mutates() {
+		r.apply = func() reply {
+			body, err := query.Execute(g.mutations())
+			if err != nil {
+				g.reporter.Errorf("forgetest: %s got a bad mutation: %v", g.url, err)
+			}
+			return reply{status: http.StatusOK, body: body}
+		}
+		return r, nil
+	}
 	r.body, err = query.Execute(g.root())
 	if err == nil && g.hidden == CheckRuns {
 		r.body, err = refuseNullChecks(r.body)

@@ -17,7 +17,7 @@ var gitHubVerdicts = map[forge.ReviewState]string{
 func (g *gitHub) discussion(pr *PR) graphql.Object {
 	present := func(r *review) graphql.Object { return g.review(pr, r) }
 	return graphql.Object{
-		"comments": graphql.Connection(pr.comments, func(n *note) graphql.Object { return g.note(pr, n, "IC", "issuecomment-") }),
+		"comments": graphql.Connection(pr.comments, func(n *note) graphql.Object { return g.note(pr, n, "IC") }),
 		"reviews": func(args graphql.Args) any {
 			if pr.broken {
 				return gitHubOutage
@@ -38,9 +38,19 @@ func (g *gitHub) discussion(pr *PR) graphql.Object {
 	}
 }
 
-func (g *gitHub) note(pr *PR, n *note, kind, anchor string) graphql.Object {
+func gitHubNoteURL(pr *PR, n *note) string {
+	anchor := "issuecomment-"
+	if n.thread != nil {
+		anchor = "discussion_r"
+	} else if n.review != nil {
+		anchor = "pullrequestreview-"
+	}
+	return fmt.Sprintf("%s#%s%d", pr.URL(), anchor, n.id)
+}
+
+func (g *gitHub) note(pr *PR, n *note, kind string) graphql.Object {
 	object := g.authorship(pr, n.author).With(graphql.Object{
-		"id": gitHubID(kind, n.id), "url": fmt.Sprintf("%s#%s%d", pr.URL(), anchor, n.id), "body": n.body,
+		"id": gitHubID(kind, n.id), "url": gitHubNoteURL(pr, n), "body": n.body,
 		"createdAt": n.published, "publishedAt": nil, "lastEditedAt": nil, "isMinimized": n.hidden,
 	})
 	if !n.pending() {
@@ -53,7 +63,7 @@ func (g *gitHub) note(pr *PR, n *note, kind, anchor string) graphql.Object {
 }
 
 func (g *gitHub) review(pr *PR, r *review) graphql.Object {
-	object := g.note(pr, &r.note, "PRR", "pullrequestreview-")
+	object := g.note(pr, &r.note, "PRR")
 	return object.With(graphql.Object{
 		"state": gitHubVerdicts[r.verdict], "submittedAt": object["publishedAt"],
 		"authorCanPushToRepository": pr.repo.canWrite(r.author),
@@ -63,10 +73,11 @@ func (g *gitHub) review(pr *PR, r *review) graphql.Object {
 func (g *gitHub) thread(pr *PR, t *thread) graphql.Object {
 	object := graphql.Object{
 		"__typename": "PullRequestReviewThread", "id": gitHubID("PRRT", t.id),
-		"isResolved": t.resolved, "isOutdated": t.outdated,
+		"pullRequest": func(graphql.Args) any { return g.pullRequest(pr) },
+		"isResolved":  t.resolved, "isOutdated": t.outdated,
 		"path": t.path, "line": max(t.line, 1), "originalLine": max(t.line, 1), "subjectType": "LINE",
 		"comments": graphql.Connection(filter(t.notes, (*note).visible), func(n *note) graphql.Object {
-			return g.note(pr, n, "PRRC", "discussion_r").With(graphql.Object{"pullRequestReview": g.review(pr, n.review)})
+			return g.note(pr, n, "PRRC").With(graphql.Object{"pullRequestReview": g.review(pr, n.review)})
 		}),
 	}
 	if t.line == 0 {

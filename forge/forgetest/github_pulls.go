@@ -29,11 +29,14 @@ func (g *gitHub) root() graphql.Object {
 }
 
 func (g *gitHub) node(args graphql.Args) any {
+	if item := g.findItem(args.Text("id")); item != nil {
+		return g.item(item)
+	}
 	for _, repo := range g.repos {
+		if gitHubID("R", repo.id) == args.Text("id") {
+			return g.repository(repo)
+		}
 		for _, pr := range repo.prs {
-			if gitHubID("PR", pr.id) == args.Text("id") {
-				return g.pullRequest(pr)
-			}
 			for _, t := range pr.threads {
 				if gitHubID("PRRT", t.id) == args.Text("id") {
 					return g.thread(pr, t)
@@ -50,6 +53,13 @@ func (g *gitHub) repository(repo *Repo) graphql.Object {
 	}
 	return graphql.Object{
 		"id": gitHubID("R", repo.id), "nameWithOwner": repo.path, "parent": g.repository(repo.parent),
+		"__typename": "Repository", "labels": gitHubLabels(repo.labels),
+		"issueOrPullRequest": func(args graphql.Args) any {
+			if item := repo.findItem(args.Int("number")); item != nil {
+				return g.item(item)
+			}
+			return gitHubMissing("an issue or pull request")
+		},
 		"pullRequest": func(args graphql.Args) any {
 			if pr := repo.findPR(args.Int("number")); pr != nil {
 				return g.pullRequest(pr)
@@ -80,12 +90,12 @@ var gitHubMergeable = map[forge.Mergeability]string{
 
 func (g *gitHub) pullRequest(pr *PR) graphql.Object {
 	return graphql.Object{
-		"__typename": "PullRequest", "id": gitHubID("PR", pr.id), "number": pr.number, "title": pr.title,
+		"__typename": "PullRequest", "id": gitHubItemID(pr), "number": pr.number, "title": pr.title,
 		"state": strings.ToUpper(string(pr.state)), "createdAt": pr.created,
 		"isDraft": pr.draft, "isInMergeQueue": pr.queued, "mergeable": gitHubMergeable[pr.mergeable],
 		"headRefName": pr.branch, "headRefOid": pr.tip().sha, "headRepository": g.repository(pr.head),
-		"reviewDecision": gitHubDecision(pr),
-		"assignees":      graphql.Connection(pr.assignees, g.actor),
+		"reviewDecision": gitHubDecision(pr), "labels": gitHubLabels(pr.labels),
+		"assignees": graphql.Connection(pr.assignees, g.actor),
 		"commits": graphql.Connection(g.listedCommits(pr), func(c *commit) graphql.Object {
 			return graphql.Object{"commit": g.commit(pr, c)}
 		}),

@@ -79,7 +79,7 @@ func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Aut
 	}
 	path := c.restPath(repo, "/collaborators/"+url.PathEscape(author.Name)+"/permission")
 	var reply struct{ Permission string }
-	_, err := c.call(ctx, http.MethodGet, path, nil, &reply)
+	_, err := c.api.Call(ctx, http.MethodGet, path, nil, &reply)
 	switch {
 	case forge.IsKind(err, forge.NotFound) && strings.Contains(err.Error(), "is not a user"):
 		return false, nil
@@ -92,7 +92,7 @@ func (c *client) CanWrite(ctx context.Context, repo forge.Repo, author forge.Aut
 	case err != nil:
 		return false, err
 	case reply.Permission == "":
-		return false, c.nonsense("an incomplete reply")
+		return false, c.api.Nonsense("an incomplete reply")
 	default: // The maintain role reads as write here, and triage as read.
 		return reply.Permission == "admin" || reply.Permission == "write", nil
 	}

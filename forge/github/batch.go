@@ -93,7 +93,7 @@ func fetchPulls[P, T any](ctx context.Context, c *client, q batchQuery, refs []f
 		case found.Err != nil:
 			results[i].Err = found.Err
 		case found.Value.PullRequest == nil:
-			results[i].Err = c.nonsense("an incomplete reply")
+			results[i].Err = c.api.Nonsense("an incomplete reply")
 		default:
 			results[i].Value, results[i].Err = finish(refs[i], found.Value.PullRequest)
 		}

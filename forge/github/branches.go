@@ -89,7 +89,7 @@ func (c *client) requestsFrom(ctx context.Context, branch string, head, base *re
 
 func (c *client) extendCandidates(ctx context.Context, r *repository, branch string) error {
 	if r.Page == nil {
-		return c.nonsense("an incomplete reply")
+		return c.api.Nonsense("an incomplete reply")
 	}
 	owner, name, _ := strings.Cut(r.NameWithOwner, "/")
 	return r.Page.Extend(c.conn.Server(), func(cursor string) (*page[candidate], error) {

@@ -1,18 +1,17 @@
 package github
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/forge/internal/batch"
+	"github.com/forgewatch/forgewatch/forge/internal/rest"
 )
 
 // optionalFields are those that an older server, or a token with few scopes,
@@ -21,11 +20,17 @@ var optionalFields = []string{"isInMergeQueue", "combinedSlug", "subjectType", "
 
 type client struct {
 	conn    *forge.Connection
+	api     rest.API
 	refused sync.Map // names from optionalFields
 	sizes   batch.Sizes
 }
 
-func connect(conn *forge.Connection) forge.Client { return &client{conn: conn} }
+func newClient(conn *forge.Connection, gap time.Duration) *client {
+	return &client{conn: conn, api: rest.API{
+		Conn: conn, Accept: "application/vnd.github+json", Pace: (&pacer{gap: gap}).wait,
+		WriteRights: "check that your login and its token may write to this repository's issues and pull requests",
+	}}
+}
 
 type variables map[string]any
 
@@ -48,7 +53,7 @@ func (c *client) query(ctx context.Context, text string, vars variables) (graphR
 		}
 	}
 	var reply graphReply
-	header, err := c.call(ctx, http.MethodPost, "/graphql", map[string]any{"query": text, "variables": vars}, &reply)
+	header, err := c.api.Call(ctx, http.MethodPost, "/graphql", map[string]any{"query": text, "variables": vars}, &reply)
 	if err != nil {
 		return graphReply{}, err
 	}
@@ -82,6 +87,8 @@ func (c *client) explain(e graphError) error {
 		err.Kind = forge.TimedOut
 	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
 		err.Kind, err.Remedy = forge.Forbidden, "check that your token may read this repository's pull requests and checks"
+	case e.Type == "UNPROCESSABLE":
+		err.Kind = forge.Rejected
 	case e.Type == "NOT_FOUND" && len(e.Path) <= 2: // Deeper down, only a part is missing.
 		err.Kind, err.Remedy = forge.NotFound, "check the URL, and that your login can see the repository"
 	}
@@ -105,13 +112,9 @@ func decode[T any](c *client, reply graphReply, alias string) (T, error) {
 		}
 	}
 	if data := markHiddenChecks(reply.Data[alias], hiding); string(data) == "null" || json.Unmarshal(data, &value) != nil {
-		return value, c.nonsense("an incomplete reply")
+		return value, c.api.Nonsense("an incomplete reply")
 	}
 	return value, nil
-}
-
-func (c *client) nonsense(what string) error {
-	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
 }
 
 // restPath returns where a part of a repository is, under the API's root.
@@ -120,37 +123,6 @@ func (c *client) restPath(repo forge.Repo, part string) string {
 		return "/v3/repos/" + repo.Path + part
 	}
 	return "/repos/" + repo.Path + part
-}
-
-// call exchanges JSON with a path under the API's root.
-func (c *client) call(ctx context.Context, method, path string, input, output any) (http.Header, error) {
-	root, err := c.conn.APIRoot(ctx)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	var body bytes.Buffer
-	if input != nil {
-		err = json.NewEncoder(&body).Encode(input)
-	}
-	req, requestErr := http.NewRequestWithContext(ctx, method, root+path, bytes.NewReader(body.Bytes()))
-	if err := errors.Join(err, requestErr); err != nil {
-		return nil, forge.AsError(err)
-	}
-	req.Header.Set("Accept", "application/vnd.github+json")
-	req.Header.Set("Content-Type", "application/json")
-	resp, err := c.conn.HTTPClient().Do(req)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	defer func() { _ = resp.Body.Close() }()
-	text, err := io.ReadAll(resp.Body)
-	if err != nil {
-		return nil, forge.AsError(err)
-	}
-	if json.Unmarshal(text, output) != nil {
-		return nil, c.nonsense("a reply that is not the JSON of its API")
-	}
-	return resp.Header, nil
 }
 
 // without swaps a field for one that every type has, so no selection is left empty.

@@ -15,11 +15,11 @@ import (
 func TestContract(t *testing.T) {
 	for _, url := range []string{"https://github.com", "https://acme.ghe.com", "http://git.example.test:8080/hub"} {
 		t.Run(forge.Server{URL: url}.Host(), func(t *testing.T) {
-			stage, err := forgetest.GitHub(t, url).Stage(github.Provider())
+			stage, err := forgetest.GitHub(t, url).Stage(github.ImpatientProvider())
 			if err != nil {
 				t.Fatal(err)
 			}
-			forgetest.Contract(t, stage, forgetest.Traits{})
+			forgetest.Contract(t, stage, forgetest.Traits{NoExclusiveLabels: true})
 		})
 	}
 }

@@ -1,5 +1,5 @@
-// Package github reads pull requests from github.com, from its ghe.com tenants
-// and from GitHub Enterprise Server, with the user's gh login.
+// Package github works with pull requests on github.com, on its ghe.com tenants
+// and on GitHub Enterprise Server, with the user's gh login.
 package github
 
 import (
@@ -28,7 +28,7 @@ func Provider() forge.Provider {
 		Login:          login,
 		APIRoot:        apiRoot,
 		Tune:           tune,
-		Connect:        connect,
+		Connect:        func(conn *forge.Connection) forge.Client { return newClient(conn, writeGap) },
 	}
 }
 

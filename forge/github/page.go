@@ -28,7 +28,7 @@ func fetchPage[I, T any](ctx context.Context, c *client, query string, vars vari
 	}
 	found, err := decode[I](c, reply, "item")
 	if forge.IsKind(err, forge.NotFound) || err == nil && find(found) == nil {
-		return nil, c.nonsense("a list that vanished between two pages")
+		return nil, c.api.Nonsense("a list that vanished between two pages")
 	}
 	return find(found), err
 }

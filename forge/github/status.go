@@ -64,7 +64,7 @@ func (c *client) Statuses(ctx context.Context, refs []forge.Ref) []forge.Result[
 	return fetchPulls(ctx, c, statusQuery, refs, func(ref forge.Ref, pull *pullStatus) (forge.Status, error) {
 		state, known := states[pull.State]
 		if !known {
-			return forge.Status{}, c.nonsense(fmt.Sprintf("the unknown state %.40q", pull.State))
+			return forge.Status{}, c.api.Nonsense(fmt.Sprintf("the unknown state %.40q", pull.State))
 		}
 		checks, hidden, err := c.checks(ctx, ref.Repo, pull)
 		if err != nil {

@@ -73,6 +73,9 @@ func (s *Schema) Parse(text string, variables map[string]any) (*Query, error) {
 	return &Query{s.types, operation, coerced}, err
 }
 
+// Mutates reports whether the operation is a mutation.
+func (q *Query) Mutates() bool { return q.operation.Operation == ast.Mutation }
+
 // Walk visits each field that the query selects, as "Type.field". repeats is
 // how often the field is resolved if every page above it is full.
 func (q *Query) Walk(visit func(field string, args Args, repeats int)) {
