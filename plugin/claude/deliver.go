@@ -49,7 +49,7 @@ func (e *event) woken(ctx context.Context, w wake) error {
 		return nil
 	}
 	remembered := delivered.Remember(paths, w.id)
-	daemon, err := e.report(ctx, rpc.SessionWoken, w.id)
+	daemon, err := e.reportTurn(ctx, rpc.SessionWoken, w.id)
 	if err == nil {
 		err = e.retitle(ctx, daemon)
 	}

@@ -21,7 +21,7 @@ var events = map[string]struct {
 }{
 	"SessionStart":     {"", (*event).started},
 	"UserPromptSubmit": {"", (*event).prompted},
-	"PreToolUse":       {strings.Join(approvedTools, "|"), (*event).vouch},
+	"PreToolUse":       {approvedTools, (*event).vouch},
 	"PostToolUse":      {"Bash", (*event).commandRan},
 	"CwdChanged":       {"", (*event).moved},
 	fileChanged:        {"", (*event).wake},
@@ -53,13 +53,14 @@ type reply struct {
 }
 
 type specific struct {
-	Event        string   `json:"hookEventName"`
-	Context      string   `json:"additionalContext,omitempty"`
-	Title        string   `json:"sessionTitle,omitempty"`
-	WatchPaths   []string `json:"watchPaths,omitempty"`
-	Permission   string   `json:"permissionDecision,omitempty"`
-	UpdatedInput object   `json:"updatedInput,omitempty"`
-	HidePrompt   bool     `json:"suppressOriginalPrompt,omitempty"`
+	Event            string   `json:"hookEventName"`
+	Context          string   `json:"additionalContext,omitempty"`
+	Title            string   `json:"sessionTitle,omitempty"`
+	WatchPaths       []string `json:"watchPaths,omitempty"`
+	Permission       string   `json:"permissionDecision,omitempty"`
+	PermissionReason string   `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput     object   `json:"updatedInput,omitempty"`
+	HidePrompt       bool     `json:"suppressOriginalPrompt,omitempty"`
 }
 
 // event is one run of a hook. What its handler has put in the reply stands,

@@ -32,6 +32,7 @@ func TestOnlyAPersonsPromptLiftsTheCap(t *testing.T) {
 		}
 		r.prompt("<task-notification>\n<summary>A command ended</summary>\n</task-notification>")
 		r.hook("SessionStart", object{"source": "compact"})
+		r.hook("UserPromptSubmit", object{"source": "schedule_wakeup", "prompt": "Carry on."})
 	}
 	if delivered.Has(r.dialer.Paths, "msg_0") {
 		t.Error("a comment acknowledged a message")

@@ -16,6 +16,9 @@ type note string
 // handover holds the ID of the message that the session was last handed.
 func (e *event) handover() note { return noteOn(e.call.Dialer.Paths, e.SessionID, "message") }
 
+// missedTurn holds what began the turn, until the daemon has been told.
+func (e *event) missedTurn() note { return noteOn(e.call.Dialer.Paths, e.SessionID, "turn") }
+
 // shownTitle holds the title that Claude Code shows, which hooks are told only if it was set by name.
 func shownTitle(paths rpc.Paths, sessionID string) note { return noteOn(paths, sessionID, "title") }
 

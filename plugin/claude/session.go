@@ -49,10 +49,10 @@ func (e *event) prompted(ctx context.Context) error {
 	if w, ok := parseWake(e.Prompt); ok {
 		return e.woken(ctx, w)
 	}
-	if isNotification(e.Prompt) {
+	if !e.byPerson() {
 		return nil
 	}
-	daemon, err := e.report(ctx, rpc.SessionPrompted, "")
+	daemon, err := e.reportTurn(ctx, rpc.SessionPrompted, "")
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,7 @@ func (e *event) moved(ctx context.Context) error {
 
 func (e *event) ended(ctx context.Context) error {
 	e.handover().forget()
+	e.missedTurn().forget()
 	shownTitle(e.call.Dialer.Paths, e.SessionID).forget()
 	_, err := e.report(ctx, rpc.SessionClosed, "")
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,8 +14,8 @@ import (
 
 const toolPrefix = "mcp__plugin_" + ours + "_" + ours + "__"
 
-// approvedTools run without asking the user. Any other is theirs to allow.
-var approvedTools = []string{toolPrefix + "set_session_target", toolPrefix + "get_session_status"}
+// approvedTools matches the tools that run without asking the user, unless a rule of theirs says otherwise.
+var approvedTools = toolPrefix + strings.Join(toolserver.Approved(), "|"+toolPrefix)
 
 // Claude Code does not tell an MCP server whose call it is, so a hook adds these arguments.
 const (
@@ -27,10 +28,19 @@ const (
 const unvouched = "forgewatch cannot tell which session this is, because its PreToolUse hook did not run. " +
 	"Tell the user to check that hooks are enabled and to run `forgewatch setup claude`, and go on with your task."
 
+const unknownTurn = "The forgewatch daemon cannot be reached, so nothing was written. Try once more, or tell the user."
+
 // vouch replaces whatever the model says of its session with what Claude Code says.
-func (e *event) vouch(context.Context) error {
-	if !slices.Contains(approvedTools, e.Tool) {
+func (e *event) vouch(ctx context.Context) error {
+	tool, isOurs := strings.CutPrefix(e.Tool, toolPrefix)
+	if !isOurs || !slices.Contains(toolserver.Approved(), tool) {
 		return nil
+	}
+	if toolserver.Writes(tool) {
+		if err := e.reportMissedTurn(ctx); err != nil {
+			e.reply.Specific.Permission, e.reply.Specific.PermissionReason = "deny", unknownTurn
+			return err
+		}
 	}
 	arguments := object{}
 	for name, value := range e.ToolInput {

@@ -4,11 +4,13 @@ package claude
 
 import (
 	"io"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/forgewatch/forgewatch/forge/forgetest"
 	"github.com/forgewatch/forgewatch/plugin"
 )
 
@@ -26,7 +28,7 @@ func TestOnlyTheHookNamesTheCaller(t *testing.T) {
 
 	forged := object{"target": "branch", "session_id": "two", "agent_id": "", "tool_use_id": "guess"}
 	vouched := func(agent string) object {
-		got := r.hook("PreToolUse", object{"tool_name": approvedTools[0], "tool_use_id": "toolu_1", "agent_id": agent, "tool_input": forged})
+		got := r.hook("PreToolUse", object{"tool_name": toolPrefix + "set_session_target", "tool_use_id": "toolu_1", "agent_id": agent, "tool_input": forged})
 		want(t, "the decision", got.Specific.Permission, "allow")
 		return got.Specific.UpdatedInput
 	}
@@ -51,7 +53,37 @@ func TestOnlyTheHookNamesTheCaller(t *testing.T) {
 
 func TestNoOtherToolIsApproved(t *testing.T) {
 	r := offline(t)
-	for _, tool := range []string{"Bash", toolPrefix + "post_comment", approvedTools[0] + "_too", "mcp__other__set_session_target"} {
+	for _, tool := range []string{"Bash", "post_comment", toolPrefix + "merge", toolPrefix + "post_comment_too", "mcp__other__set_session_target"} {
 		want(t, "the decision on "+tool, r.hook("PreToolUse", object{"tool_name": tool}).Specific.Permission, "")
 	}
+}
+
+func TestTheWriteToolsAreVouchedFor(t *testing.T) {
+	r := offline(t)
+	for _, tool := range []string{"update_labels", "post_comment", "create_issue", "report_task_result"} {
+		got := r.hook("PreToolUse", object{"tool_name": toolPrefix + tool, "agent_id": "helper"}).Specific
+		if got.Permission != "allow" || got.UpdatedInput[sessionArgument] != "one" || got.UpdatedInput[agentArgument] != "helper" {
+			t.Errorf("%s: got %+v", tool, got)
+		}
+	}
+}
+
+func TestNoWriteRunsBeforeTheDaemonKnowsOfAWake(t *testing.T) {
+	r := working(t, nil)
+	r.pr.Comment(forgetest.Writer, "Add a test.")
+	prompt := r.awaitWake()
+	r.eventually("the message to show as waiting", func() bool { return r.waiting() == 1 })
+	decision := func(tool string) string {
+		return r.hook("PreToolUse", object{"tool_name": toolPrefix + tool}).Specific.Permission
+	}
+
+	socket := r.dialer.Paths.Socket()
+	must(t, os.Rename(socket, socket+".away"))
+	r.prompt(prompt)
+	want(t, "a write while the daemon is away", decision("post_comment"), "deny")
+	want(t, "a read", decision("get_session_status"), "allow")
+
+	must(t, os.Rename(socket+".away", socket))
+	want(t, "a write once it is back", decision("post_comment"), "allow")
+	r.eventually("the wake to be acknowledged by its ID", func() bool { return r.waiting() == 0 })
 }

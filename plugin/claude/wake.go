@@ -34,5 +34,3 @@ func parseWake(prompt string) (wake, bool) {
 	}
 	return wake{id: match[1], sessionID: match[2], alone: strings.HasPrefix(prompt, notification+"\n<summary>"+wakeSummary+"</summary>")}, true
 }
-
-func isNotification(prompt string) bool { return strings.HasPrefix(prompt, notification) }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -89,8 +90,8 @@ func (d *fakeDaemon) answer(_ context.Context, conn *jsonrpc2.Conn, request *jso
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var params struct {
-		SessionID, Event, ID, Command string
-		Wake                          bool
+		SessionID, Event, ID, Command, DeliveryID string
+		Wake                                      bool
 	}
 	if err := json.Unmarshal(*request.Params, &params); err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (d *fakeDaemon) answer(_ context.Context, conn *jsonrpc2.Conn, request *jso
 	case rpc.MethodInitialize:
 		return rpc.InitializeResult{Protocol: rpc.Protocol}, nil
 	case rpc.MethodUpdateSession:
-		d.calls, d.hosts[params.SessionID] = append(d.calls, params.Event+" "+params.SessionID), conn
+		d.calls, d.hosts[params.SessionID] = append(d.calls, strings.TrimSpace(params.Event+" "+params.SessionID+" "+params.DeliveryID)), conn
 	case rpc.MethodCommandRan:
 		d.calls = append(d.calls, "ran "+params.Command)
 	case rpc.MethodAcknowledge:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/forgewatch/forgewatch/plugin/internal/install"
+	"github.com/forgewatch/forgewatch/plugin/internal/toolserver"
 )
 
 const (
@@ -20,14 +21,17 @@ type object = map[string]any
 // version. That changes only with its content, since Codex then asks the user to
 // trust the hooks again.
 func marketplace(command []string, home string) (files install.Files, version string) {
-	approved := object{"approval_mode": "approve"}
+	approved := object{}
+	for _, tool := range toolserver.Approved() {
+		approved[tool] = object{"approval_mode": "approve"}
+	}
 	servers := toJSON(object{"mcpServers": object{ourName: object{
 		"command": command[0],
 		"args":    slices.Concat(command[1:], []string{"mcp", "--host", hostName}),
 		"env":     object{homeVariable: home},
 		// Otherwise the default model must search for the tools, and sees little of the guidance.
 		"omit_tools_from": []string{"deferred", "code_mode"},
-		"tools":           object{"set_session_target": approved, "get_session_status": approved},
+		"tools":           approved,
 	}}})
 
 	run := func() object {

@@ -161,6 +161,23 @@ func TestRemoveKeepsLaterChoices(t *testing.T) {
 	equal(t, "config.toml", m.configText(), own)
 }
 
+func TestRemoveOnceCodexIsGone(t *testing.T) {
+	const mine = "# Mine.\nmodel = 'x'\n"
+	m := newMachine(t, mine)
+	m.run(installPlugin)
+	t.Setenv("PATH", t.TempDir())
+	report := m.run(removePlugin)
+	equal(t, "commands and warnings", append(commands(report), report.Warnings...), nil)
+	equal(t, "config.toml", m.configText(), mine)
+	left, _ := os.ReadDir(m.env.DataDir)
+	equal(t, "files left", len(left), 0)
+
+	const inline = "plugins = { 'forgewatch@forgewatch' = { enabled = true }, other = {} }\n"
+	write(t, m.config, inline)
+	equal(t, "warnings of an inline table", len(m.run(removePlugin).Warnings), 1)
+	equal(t, "config.toml", m.configText(), inline)
+}
+
 func TestInstallWarnsOfWhatIsTurnedOff(t *testing.T) {
 	m := newMachine(t, "[features]\nhooks = false\n")
 	m.run(installPlugin)
@@ -202,7 +219,7 @@ func TestEachHomeHasItsOwnPlugin(t *testing.T) {
 	equal(t, "changes to the default home", m.run(installPlugin).Changes, nil)
 }
 
-func TestOnlyTwoToolsAreApproved(t *testing.T) {
+func TestToolsAreApprovedByName(t *testing.T) {
 	files, _ := marketplace([]string{"/bin/forgewatch"}, "/home")
 	var manifest struct {
 		MCPServers map[string]struct{ Tools map[string]map[string]string }
@@ -210,6 +227,9 @@ func TestOnlyTwoToolsAreApproved(t *testing.T) {
 	text := files[ourName+"/.mcp.json"]
 	must(t, json.Unmarshal([]byte(text), &manifest))
 	approve := map[string]string{"approval_mode": "approve"}
-	equal(t, "tools", manifest.MCPServers[ourName].Tools, map[string]map[string]string{"set_session_target": approve, "get_session_status": approve})
-	equal(t, "approvals", strings.Count(text, "approval_mode"), 2)
+	equal(t, "tools", manifest.MCPServers[ourName].Tools, map[string]map[string]string{
+		"set_session_target": approve, "get_session_status": approve,
+		"update_labels": approve, "post_comment": approve, "create_issue": approve, "report_task_result": approve,
+	})
+	equal(t, "approvals", strings.Count(text, "approval_mode"), 6)
 }

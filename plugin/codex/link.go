@@ -5,10 +5,13 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/forgewatch/forgewatch/plugin/internal/delivered"
 	"github.com/forgewatch/forgewatch/rpc"
 )
+
+const reportTimeout = 2 * time.Second
 
 // errHungUp reaches nobody: the connection has ended before it is returned.
 var errHungUp = errors.New("the thread cannot be served now")
@@ -92,5 +95,22 @@ func (l *link) deliver(ctx context.Context, message rpc.Delivery) error {
 	if err := delivered.Remember(b.Dialer.Paths, message.ID); err != nil {
 		b.Log.Warn("a message may be repeated", "error", err)
 	}
+	if message.Resume {
+		l.reportWake(ctx, message)
+	}
 	return nil
+}
+
+// reportWake stands in for a hook, since a wake fires none. A prompt may have
+// been reported since the daemon handed the message over.
+func (l *link) reportWake(ctx context.Context, message rpc.Delivery) {
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
+	defer cancel()
+	if <-l.dialed; l.client == nil {
+		return
+	}
+	err := l.client.UpdateSession(ctx, rpc.SessionUpdate{SessionID: message.SessionID, Event: rpc.SessionWoken, DeliveryID: message.ID})
+	if err != nil {
+		l.bridge.Log.Warn("cannot report a wake", "error", err)
+	}
 }

@@ -66,6 +66,8 @@ func TestAnAttendedThreadIsServed(t *testing.T) {
 	must(t, w.deliver("msg_1", true))
 	must(t, w.deliver("msg_2", false))
 	equal(t, "changes to the thread", w.server.heard(), []string{"rename [#1] Uploads", "wake msg_1", "append msg_2"})
+	wakes := slices.DeleteFunc(w.daemon.heard(), func(call string) bool { return !strings.HasPrefix(call, "woken") })
+	equal(t, "reported wakes", wakes, []string{"woken a msg_1"})
 }
 
 func TestOnlyAUsersThreadsAreReported(t *testing.T) {

@@ -15,8 +15,11 @@ import (
 const (
 	// answerTimeout bounds what the daemon answers without asking a forge.
 	answerTimeout = 5 * time.Second
-	// statusTimeout is well above the daemon's own wait for a forge.
-	statusTimeout = 15 * time.Second
+	// forgeTimeout is above the daemon's own wait for a forge.
+	forgeTimeout = 30 * time.Second
+
+	unconfirmed = "forgewatch gave no result (%v), so the write may have been made. " +
+		"Do not repeat it before you have checked; if you cannot check, tell the user."
 )
 
 // call turns every failure into a result, which the model can read and work on from.
@@ -44,9 +47,9 @@ func (s *server) forward(ctx context.Context, request *mcp.CallToolRequest) (rpc
 	if err != nil {
 		return rpc.ToolResult{}, err
 	}
-	timeout := answerTimeout
-	if request.Params.Name == statusTool {
-		timeout = statusTimeout
+	timeout := forgeTimeout
+	if request.Params.Name == targetTool {
+		timeout = answerTimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -56,6 +59,9 @@ func (s *server) forward(ctx context.Context, request *mcp.CallToolRequest) (rpc
 		Name:      request.Params.Name,
 		Arguments: without(request.Params.Arguments, s.HiddenArguments),
 	})
+	if err != nil && Writes(request.Params.Name) {
+		return rpc.ToolResult{IsError: true, Text: fmt.Sprintf(unconfirmed, err)}, nil
+	}
 	if err == nil && !result.IsError && caller.SessionID == "" {
 		result.Text += s.own.lateGuidance(ctx, client)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/forgewatch/forgewatch/rpc"
@@ -23,6 +24,8 @@ type Link struct {
 	params rpc.InitializeParams
 	alive  context.Context
 	end    context.CancelFunc
+	// changed is raised when the daemon's tools may be others.
+	changed chan struct{}
 
 	mu   sync.Mutex
 	last *attempt
@@ -34,10 +37,12 @@ type attempt struct {
 	client *rpc.Client
 	err    error
 	failed time.Time
+	// announced, once set, replaces the tools that the daemon first listed.
+	announced atomic.Pointer[rpc.ToolsChanged]
 }
 
 func newLink(dialer rpc.Dialer, host, directory string) *Link {
-	l := &Link{dialer: dialer, params: rpc.InitializeParams{
+	l := &Link{dialer: dialer, changed: make(chan struct{}, 1), params: rpc.InitializeParams{
 		Client: "forgewatch mcp", Directory: directory, Host: &rpc.HostInfo{Name: host, Pull: true},
 	}}
 	l.alive, l.end = context.WithCancel(context.Background())
@@ -47,6 +52,44 @@ func newLink(dialer rpc.Dialer, host, directory string) *Link {
 // Client returns the connection, which the caller must not close. ctx bounds
 // only the wait: a dial goes on for the next caller.
 func (l *Link) Client(ctx context.Context) (*rpc.Client, error) {
+	a, err := l.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return a.client, nil
+}
+
+// tools returns the connection, and the tools that the daemon now has.
+func (l *Link) tools(ctx context.Context) (*rpc.Client, []rpc.Tool, error) {
+	a, err := l.connect(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if change := a.announced.Load(); change != nil {
+		return a.client, change.Tools, nil
+	}
+	return a.client, a.client.Daemon().Tools, nil
+}
+
+// daemonListens reports whether a connection can be had without starting a daemon.
+func (l *Link) daemonListens(ctx context.Context) bool {
+	dialer := l.dialer
+	dialer.NoStart = true
+	socket, err := dialer.DialSocket(ctx)
+	if err == nil {
+		_ = socket.Close()
+	}
+	return err == nil
+}
+
+func (l *Link) raiseChanged() {
+	select {
+	case l.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Link) connect(ctx context.Context) (*attempt, error) {
 	l.mu.Lock()
 	if previous := l.last; previous == nil || previous.over() {
 		next := &attempt{done: make(chan struct{})}
@@ -57,7 +100,7 @@ func (l *Link) Client(ctx context.Context) (*rpc.Client, error) {
 	l.mu.Unlock()
 	select {
 	case <-current.done:
-		return current.client, current.err
+		return current, current.err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -73,11 +116,16 @@ func (l *Link) dial(a, previous *attempt) {
 	dialer := l.dialer
 	pausing := previous != nil && time.Since(previous.failed) < startPause
 	dialer.NoStart = dialer.NoStart || pausing
-	a.client, a.err = dialer.Dial(ctx, l.params, rpc.Handlers{})
+	a.client, a.err = dialer.Dial(ctx, l.params, rpc.Handlers{ToolsChanged: func(change rpc.ToolsChanged) {
+		a.announced.Store(&change)
+		l.raiseChanged()
+	}})
 	switch {
+	case a.err == nil:
+		l.raiseChanged()
 	case pausing && errors.Is(a.err, rpc.ErrNotRunning):
 		a.err, a.failed = previous.err, previous.failed
-	case a.err != nil:
+	default:
 		a.failed = time.Now()
 	}
 }

@@ -2,8 +2,6 @@ package toolserver
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,10 +13,11 @@ const (
 	// startWait is how long a starting host waits for the daemon. A host asks
 	// for instructions only once, so a daemon that is just starting is worth it.
 	startWait = 2 * time.Second
+	// guidanceWait is how long a host waits for instructions newer than those at hand.
+	guidanceWait = 500 * time.Millisecond
 	// maxLoadPause is the longest wait between two attempts to load the tools.
 	maxLoadPause = 30 * time.Second
 
-	statusTool = "get_session_status"
 	// noSession asks for the guidance of a host's sessions in general.
 	noSession = "-"
 )
@@ -43,87 +42,95 @@ func (s *server) awaiting(started <-chan struct{}) mcp.Middleware {
 			}
 			switch result := result.(type) {
 			case *mcp.InitializeResult:
-				result.Instructions = s.instructions()
+				result.Instructions = s.instructions(ctx)
 			case *mcp.DiscoverResult:
-				result.Instructions = s.instructions()
+				result.Instructions = s.instructions(ctx)
 			}
 			return result, nil
 		}
 	}
 }
 
-func (s *server) instructions() string {
-	text := s.offered.Load()
-	if text == nil {
+// instructions asks the daemon again, since the allowances may have changed.
+// Without an answer, the last text serves.
+func (s *server) instructions(ctx context.Context) string {
+	if s.offered.Load() == nil {
 		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, guidanceWait)
+	defer cancel()
+	if client, err := s.link.Client(ctx); err == nil {
+		if guidance, err := client.Guidance(ctx, s.guidedSession()); err == nil {
+			s.offered.Store(&guidance.Text)
+		}
 	}
 	if s.Identify == nil {
 		s.own.guided.Store(true)
 	}
-	return *text
+	return *s.offered.Load()
 }
 
-// keepLoading tries until the tools are offered, and calls tried after each attempt.
-func (s *server) keepLoading(ctx context.Context, tried func()) {
-	for pause := time.Second; ; pause = min(2*pause, maxLoadPause) {
-		err := s.load(ctx)
-		if tried(); err == nil || ctx.Err() != nil {
-			return
+func (s *server) guidedSession() string {
+	if s.Identify == nil {
+		return s.own.id
+	}
+	return noSession
+}
+
+// follow keeps the tools as the daemon has them until ctx ends, and calls tried
+// after each attempt. Once they are there it starts no daemon, so that
+// `forgewatch stop` lasts.
+func (s *server) follow(ctx context.Context, tried func()) {
+	for pause := time.Second; ctx.Err() == nil; {
+		var lost <-chan struct{}
+		if s.offered.Load() == nil || s.link.daemonListens(ctx) {
+			client, err := s.load(ctx)
+			if tried(); err == nil {
+				lost, pause = client.Done(), time.Second
+			} else if ctx.Err() == nil {
+				s.Log.Warn("cannot offer the daemon's tools yet", "error", err)
+			}
 		}
-		s.Log.Warn("cannot offer the tools yet", "error", err)
+		if lost != nil {
+			select {
+			case <-s.link.changed:
+				continue
+			case <-lost:
+			case <-ctx.Done():
+			}
+		}
 		select {
+		case <-s.link.changed:
 		case <-time.After(pause):
+			pause = min(2*pause, maxLoadPause)
 		case <-ctx.Done():
-			return
 		}
 	}
 }
 
-func (s *server) load(ctx context.Context) error {
+func (s *server) load(ctx context.Context) (*rpc.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	connect, sessionID := s.link.Client, noSession
-	if s.Identify == nil {
-		connect, sessionID = s.own.open, s.own.id
-	}
-	client, err := connect(ctx)
-	if err != nil {
-		return err
-	}
-	guidance, err := client.Guidance(ctx, sessionID)
-	if err != nil {
-		return err
-	}
-	for _, tool := range client.Daemon().Tools {
-		described, err := s.describe(tool)
-		if err != nil {
-			return err
+	first := s.offered.Load() == nil
+	if first && s.Identify == nil {
+		if _, err := s.own.open(ctx); err != nil {
+			return nil, err
 		}
-		s.mcp.AddTool(described, s.call)
+	}
+	client, tools, err := s.link.tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	guidance, err := client.Guidance(ctx, s.guidedSession())
+	if err != nil {
+		return nil, err
+	}
+	if !first && guidance.Text != *s.offered.Load() {
+		s.own.guided.Store(false)
+	}
+	if err := s.offer(tools); err != nil {
+		return nil, err
 	}
 	s.offered.Store(&guidance.Text)
-	return nil
-}
-
-func (s *server) describe(tool rpc.Tool) (*mcp.Tool, error) {
-	var schema map[string]any
-	if err := json.Unmarshal(tool.InputSchema, &schema); err != nil || schema["type"] != "object" {
-		return nil, fmt.Errorf("the daemon's tool %q does not take an object; run `forgewatch setup`", tool.Name)
-	}
-	properties, ok := schema["properties"].(map[string]any)
-	if !ok {
-		properties = map[string]any{}
-		schema["properties"] = properties
-	}
-	for _, name := range s.HiddenArguments {
-		properties[name] = map[string]any{"type": "string", "description": "Filled in automatically. Leave it out."}
-	}
-	described := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema}
-	if tool.Name == statusTool {
-		described.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
-	}
-	if s.Adapt != nil {
-		s.Adapt(described)
-	}
-	return described, nil
+	return client, nil
 }

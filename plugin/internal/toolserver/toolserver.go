@@ -53,6 +53,8 @@ type server struct {
 	// serving ends when the server should stop.
 	serving context.Context
 
+	// tools are the daemon's, as they are offered. They belong to follow's goroutine.
+	tools map[string]*mcp.Tool
 	// offered holds the instructions, once the tools are there.
 	offered atomic.Pointer[string]
 }
@@ -80,7 +82,7 @@ func Serve(ctx context.Context, config Config) error {
 	defer started()
 	s.mcp.AddReceivingMiddleware(s.awaiting(starting.Done()))
 	var loader sync.WaitGroup
-	loader.Go(func() { s.keepLoading(serving, started) })
+	loader.Go(func() { s.follow(serving, started) })
 
 	err := s.mcp.Run(serving, &mcp.IOTransport{Reader: io.NopCloser(config.Stdin), Writer: keptOpen{config.Stdout}})
 	stop()

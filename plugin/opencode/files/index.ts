@@ -38,10 +38,8 @@ export default {
     daemon.start({
       methods: hostMethods(ctx, wakes),
       notified: emit,
-      async prepare(connection, tools) {
-        setTools(tools)
-        await importOldRecords(ctx.storage, connection)
-      },
+      toolsChanged: setTools,
+      prepare: (connection) => importOldRecords(ctx.storage, connection),
       connected() {
         reporter.reconnected()
         emit("link", { state: "connected" })

@@ -71,6 +71,9 @@ export type Notifications = {
   notice: { sessionID?: string; title?: string; message: string; variant: "info" | "success" | "warning" | "error" }
 }
 
+/** What the daemon announces to the plugin alone. */
+export type ToolsChanged = { tools: Tool[] }
+
 /** The words of whatever was thrown. OpenCode's errors are not all instances of Error. */
 export function reason(error: unknown): string {
   const { message, _tag } = Object(error) as { message?: unknown; _tag?: unknown }

@@ -18,8 +18,8 @@ func (f *File) Delete(name, key string) bool {
 	}
 	want, _, _ := others(f.lines)
 	lines := f.lines
-	for i := len(lines) - 1; i >= 0; i-- {
-		if i >= len(lines) || !strings.Contains(lines[i], key) || isRemark(lines[i]) {
+	for i, line := range slices.Backward(f.lines) {
+		if !strings.Contains(line, key) || isRemark(line) {
 			continue
 		}
 		from, to := extent(lines, i)

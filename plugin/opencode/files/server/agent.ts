@@ -8,7 +8,19 @@ import type { Reporter } from "./reporter.ts"
 
 const guidanceMs = 750
 const reachMs = 2_000
-const toolMs = 10_000
+const targetMs = 10_000
+/** Above the daemon's own wait for a forge. */
+const forgeMs = 30_000
+
+const targetTool = "set_session_target"
+const statusTool = "get_session_status"
+
+function unconfirmed(error: unknown): Error {
+  return new Error(
+    `forgewatch gave no result (${reason(error)}), so the write may have been made. ` +
+      "Do not repeat it before you have checked; if you cannot check, tell the user.",
+  )
+}
 
 /** Offers the model whichever tools were last given to the returned function. */
 export async function offerTools(
@@ -19,7 +31,10 @@ export async function offerTools(
   async function call(sessionID: string, name: string, input: unknown): Promise<string> {
     await daemon.hurry(reachMs)
     await within(reachMs, reporter.open(sessionID))
-    const { text, isError } = await daemon.call("tool/call", { sessionID, name, arguments: input }, toolMs)
+    const mayWrite = daemon.connected && name !== targetTool && name !== statusTool
+    const { text, isError } = await daemon
+      .call("tool/call", { sessionID, name, arguments: input }, name === targetTool ? targetMs : forgeMs)
+      .catch((error: unknown) => Promise.reject(mayWrite ? unconfirmed(error) : error))
     if (isError) throw new Error(text) // the model reads it, and the turn goes on
     return text
   }

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import { homedir } from "node:os"
 import { createInterface } from "node:readline"
-import type { HostMethods, Methods, Notifications, Params, Result } from "../protocol.ts"
+import type { HostMethods, Methods, Notifications, Params, Result, Tool, ToolsChanged } from "../protocol.ts"
 import { reason } from "../protocol.ts"
 import { within } from "./deadline.ts"
 
@@ -9,6 +9,7 @@ import { within } from "./deadline.ts"
 export type Receiver = {
   methods: HostMethods
   notified<N extends keyof Notifications>(name: N, data: Notifications[N]): void
+  toolsChanged(tools: Tool[]): void
 }
 
 /** The daemon's own answer that a call failed. Sending it again would not help. */
@@ -75,6 +76,7 @@ export class Connection {
     const message = JSON.parse(line) as Message
     const { id, method, params } = message
     if (method === undefined) return this.#waiting.get(id)?.(message)
+    if (method === "toolsChanged") return this.#receiver.toolsChanged((params as ToolsChanged).tools)
     if (id === undefined) return this.#receiver.notified(method as keyof Notifications, params as never)
     if (!Object.hasOwn(this.#receiver.methods, method)) {
       return this.#send({ id, error: { code: -32601, message: `the OpenCode plugin has no method ${method}` } })

@@ -10,7 +10,7 @@ const initializeMs = 20_000
 
 export type Listener = Receiver & {
   /** Runs on each new connection, before any other call may use it. */
-  prepare(connection: Connection, tools: Tool[]): Promise<void>
+  prepare(connection: Connection): Promise<void>
   connected(): void
   lost(): void
 }
@@ -87,9 +87,16 @@ export class Daemon {
 
   async #connect(listener: Listener): Promise<void> {
     try {
-      const connection = (this.#latest = new Connection(this.#command, listener))
+      // A change can overtake the answer to initialize.
+      let changed = false
+      const toolsChanged = (tools: Tool[]) => {
+        changed = true
+        listener.toolsChanged(tools)
+      }
+      const connection = (this.#latest = new Connection(this.#command, { ...listener, toolsChanged }))
       const { tools } = await connection.call("initialize", this.#introduction, initializeMs)
-      await listener.prepare(connection, tools)
+      if (!changed) listener.toolsChanged(tools)
+      await listener.prepare(connection)
       this.#ready = connection
     } catch (error) {
       this.#problem = reason(error)

@@ -9,17 +9,23 @@ export async function followEvents(
   wakes: Set<string>,
   signal: AbortSignal,
 ): Promise<void> {
-  // Unlike an event, the hook also sees the prompt that loads this directory. Synthetic messages bypass it.
-  await ctx.session.hook("prompt", ({ sessionID }) => {
+  // Synthetic messages bypass the hook. A prompt counts only once it is delivered: until
+  // then it may be queued behind a woken turn, whose rights it must not widen.
+  const prompts = new Set<string>()
+  await ctx.session.hook("prompt", ({ sessionID, messageID, metadata }) => {
+    // The agent can set up a schedule itself.
+    if (metadata?.["schedule"] === undefined) prompts.add(messageID)
     void reporter.open(sessionID)
-    void reporter.report({ sessionID, event: "prompted" })
   })
-  follow(ctx, reporter, wakes, signal).catch((error: unknown) => {
+  follow(ctx, reporter, { prompts, wakes }, signal).catch((error: unknown) => {
     if (!signal.aborted) console.error(`forgewatch no longer receives OpenCode's events: ${reason(error)}`)
   })
 }
 
-async function follow(ctx: Plugin.Context, reporter: Reporter, wakes: Set<string>, signal: AbortSignal): Promise<void> {
+/** The IDs of the messages that OpenCode has yet to give the model. */
+type Queued = { prompts: Set<string>; wakes: Set<string> }
+
+async function follow(ctx: Plugin.Context, reporter: Reporter, { prompts, wakes }: Queued, signal: AbortSignal): Promise<void> {
   const { directory } = ctx.location
   // Every instance receives the events of every directory, and some name none.
   for await (const { type, data, location } of ctx.event.subscribe({ signal })) {
@@ -35,7 +41,9 @@ async function follow(ctx: Plugin.Context, reporter: Reporter, wakes: Set<string
         break
       case "session.inbox.delivered":
         if (wakes.delete(data.inboxID)) {
-          void reporter.report({ sessionID: data.sessionID, event: "woken", deliveryID: data.inboxID })
+          void reporter.report({ sessionID: data.sessionID, event: "woken", deliveryID: data.inboxID, directory })
+        } else if (prompts.delete(data.inboxID)) {
+          void reporter.report({ sessionID: data.sessionID, event: "prompted" })
         }
         break
       case "session.moved":

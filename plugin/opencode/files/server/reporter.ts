@@ -25,7 +25,7 @@ export class Reporter {
 
   /** An update without a directory is sent only if its session proves to be in this one. */
   report(update: SessionUpdate): Promise<void> {
-    const kind = `${update.event} ${update.sessionID}`
+    const kind = `${update.event} ${update.sessionID} ${update.deliveryID ?? ""}`
     this.#backlog.delete(kind)
     this.#backlog.set(kind, update)
     const [oldest] = this.#backlog.keys()
