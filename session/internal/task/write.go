@@ -84,7 +84,7 @@ func (f *Folder) replace(root *os.Root, name, old, content string) error {
 	if err != nil {
 		return err
 	}
-	defer root.Remove(temporary)
+	defer func() { _ = root.Remove(temporary) }() // already gone after the rename
 	if owner, ok := info.Sys().(*syscall.Stat_t); ok {
 		_ = file.Chown(int(owner.Uid), int(owner.Gid)) // as far as this user may
 	}
