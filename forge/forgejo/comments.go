@@ -33,6 +33,10 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 }
 
 func (c *client) PostComment(ctx context.Context, ref forge.Ref, body string, replyTo *forge.Comment) (string, error) {
+	// For a missing item the server answers 500, which would leave the write in doubt.
+	if _, err := c.issue(ctx, ref); err != nil {
+		return "", rest.Unsent(err)
+	}
 	// A review is made on the present diff, where an outdated line may be other code.
 	if replyTo != nil && replyTo.Surface == forge.SurfaceInline && replyTo.Line > 0 && !replyTo.Outdated {
 		drafting, err := c.hasPendingReview(ctx, ref)

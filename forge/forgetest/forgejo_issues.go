@@ -43,7 +43,11 @@ func (g *forgejo) write(method, rest string, body []byte) (reply, error) {
 	}
 	item := repo.itemAt(numbers)
 	r, err := g.writeItem(name, item, numbers, body)
-	if item == nil {
+	switch {
+	case item != nil:
+	case name == "POST /issues/N/comments":
+		r.apply = func() reply { return failure(http.StatusInternalServerError, "") }
+	default:
 		r.apply = func() reply { return forgejoNotFound }
 	}
 	return r, err

@@ -21,8 +21,10 @@ func TestQueriesFitThePublishedSchema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	queries := []string{probeQuery, viewerQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery, repliesQuery, candidatesQuery,
-		labelsQuery, moreLabelsQuery, itemIDQuery, addLabels, removeLabels, threadStartQuery, issueQuery, issuePageQuery}
+	queries := []string{
+		probeQuery, viewerQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery, repliesQuery, candidatesQuery,
+		labelsQuery, moreLabelsQuery, itemIDQuery, addLabels, removeLabels, threadStartQuery, issueQuery, issuePageQuery,
+	}
 	for _, q := range []batchQuery{statusQuery, feedbackQuery, branchQuery} {
 		queries = append(queries, q.text(1), q.text(q.size))
 	}
