@@ -91,6 +91,14 @@ linters:
           deny:
             - pkg: github.com/forgewatch/forgewatch
               desc: session imports only forge, target and title, and no one forge
+        guarded-writes:
+          list-mode: lax
+          files: ["${base-path}/session/*/**", "!${base-path}/session/internal/task/**", "!$test"]
+          deny:
+            - pkg: github.com/forgewatch/forgewatch/session/internal/write
+              desc: only the service's tools use it
+            - pkg: github.com/forgewatch/forgewatch/session/internal/task
+              desc: only the service's tools use it
         rpc:
           list-mode: lax
           files: ["${base-path}/rpc/**", "!${base-path}/rpc/server/**", "!$test"]

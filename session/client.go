@@ -23,6 +23,8 @@ type Listener interface {
 	TargetChanged(sessionID string, targets []target.Target)
 	StatusChanged(directory, key string, snapshot Snapshot)
 	Notice(Notice)
+	// ToolsChanged is called on agent hosts only.
+	ToolsChanged([]Tool)
 }
 
 // Host is an agent host. Its methods return when their context ends.

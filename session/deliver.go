@@ -40,6 +40,8 @@ type deliveryWork struct {
 	notBefore time.Time
 	// unanswered counts the claims that were to wake, since one was last acknowledged.
 	unanswered int
+	// counting is how many wakes are being added to task files, whose cap may park the session.
+	counting int
 	// problem is why the last attempt failed.
 	problem string
 }
@@ -78,7 +80,7 @@ func (r *round) planDelivery() {
 // dueItems returns what an attempt made now would be about.
 func (r *round) dueItems() []feedback.Item {
 	c, work := r.c, &r.c.delivery
-	if r.host == nil && !c.Pulls || c.Closed || work.running || work.accepted || !r.canWrite() {
+	if r.host == nil && !c.Pulls || c.Closed || work.running || work.accepted || work.counting > 0 || !r.canWrite() {
 		return nil
 	}
 	if retry := later(work.notBefore, c.outbox.Message.NextAttempt); retry.After(r.now) {

@@ -25,6 +25,7 @@ type host struct {
 	notices  []session.Notice
 	footers  []string
 	changes  [][]target.Target
+	tools    [][]session.Tool
 	// These run in place of the usual reply, after a rename is applied and before a message is queued.
 	onSession, onRename, onDeliver func(context.Context) error
 }
@@ -98,6 +99,10 @@ func (h *host) TargetChanged(_ string, targets []target.Target) {
 
 func (h *host) StatusChanged(_, _ string, snapshot session.Snapshot) {
 	h.locked(func() { h.footers = append(h.footers, footer(snapshot)) })
+}
+
+func (h *host) ToolsChanged(tools []session.Tool) {
+	h.locked(func() { h.tools = append(h.tools, tools) })
 }
 
 func (h *host) Notice(n session.Notice) { h.locked(func() { h.notices = append(h.notices, n) }) }

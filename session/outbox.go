@@ -7,6 +7,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
 	"github.com/forgewatch/forgewatch/session/internal/store"
+	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
 
 // due returns which of a session's items should go now, and when more will.
@@ -76,7 +77,7 @@ func (s *Service) prepareDelivery(v *view, how attempt, now time.Time) Delivery 
 		}
 		return readErr
 	})
-	if err != nil {
+	if err != nil || resume && s.beginTurn(v, message.ID, carried, waking) != nil {
 		return Delivery{}
 	}
 	return Delivery{SessionID: c.ID, ID: message.ID, Text: message.Text, Summary: message.Summary, Resume: resume}
@@ -132,8 +133,9 @@ func (s *Service) accept(v *view, woke bool) {
 	// Feedback that takes several messages is one wake.
 	if woke && !c.outbox.Message.Continued {
 		if c.Wakes++; c.Wakes == s.settingsOf(v).MaxWakes {
-			s.announceParked(v)
+			s.announceParked(v, "The agent was woken "+wording.Count(c.Wakes, "time")+" in a row")
 		}
+		s.countWake(v)
 	}
 	s.recordDelivered(v)
 }

@@ -29,6 +29,10 @@ func (s *Service) tidy(now time.Time) time.Time {
 		}
 	}
 	s.tidyOptions()
+	_ = s.write(func(tx *store.Tx) error { // With nothing to delete, it writes nothing.
+		tx.DeleteAttemptsBefore(now.Add(-itemRetention))
+		return nil
+	})
 	return s.nextTidy
 }
 

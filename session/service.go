@@ -12,6 +12,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"reflect"
 	"sync"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/forgewatch/forgewatch/session/internal/lease"
 	"github.com/forgewatch/forgewatch/session/internal/schedule"
 	"github.com/forgewatch/forgewatch/session/internal/store"
+	"github.com/forgewatch/forgewatch/session/internal/task"
 	"github.com/forgewatch/forgewatch/target/checkout"
 )
 
@@ -60,7 +62,9 @@ type Service struct {
 	stopped    chan struct{}
 	idle       chan struct{}
 	deliveries sync.WaitGroup
-	close      func() error
+	// writes counts those to forges and task files. A delivery may start one.
+	writes sync.WaitGroup
+	close  func() error
 
 	// running ends when stopping begins, and alive when the grace is over.
 	running, alive context.Context
@@ -79,6 +83,10 @@ type Service struct {
 	leases    *lease.Book[*view, *Client]
 	marks     schedule.Marks
 	lookups   lookups
+	tasks     *task.Folder // nil unless they are configured
+	// writing holds the digests of the writes under way. Once drained, none begins.
+	writing map[string]bool
+	drained bool
 	// paused is how a new session begins.
 	paused bool
 	// lastSet orders the setting of targets, even if the clock does not.
@@ -101,6 +109,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		store: db, settings: config.Settings, options: map[hostPlace]Options{},
 		clients: map[*Client]struct{}{}, observers: map[*Client]func(string, *Summary){}, hosts: map[hostPlace][]*Client{},
 		views: map[viewKey]*view{}, dirty: map[*view]struct{}{}, leases: lease.NewBook[*view, *Client](),
+		tasks: openTasks(config.Settings.Tasks), writing: map[string]bool{},
 	}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
@@ -123,7 +132,12 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 // Configure puts new settings in force.
 func (s *Service) Configure(settings Settings) {
 	_ = s.do(func() {
+		old := s.settings
 		s.settings = settings
+		if !reflect.DeepEqual(old.Tasks, settings.Tasks) {
+			s.tasks = openTasks(settings.Tasks)
+		}
+		s.announceTools(old)
 		s.forges.Configure(settings.Sites)
 		for _, v := range s.views {
 			s.reconsider(v)
@@ -134,8 +148,8 @@ func (s *Service) Configure(settings Settings) {
 // Idle is closed after 30 minutes with no client and nothing to watch.
 func (s *Service) Idle() <-chan struct{} { return s.idle }
 
-// Close starts nothing new, gives deliveries under way 5 seconds to finish and
-// be recorded, and closes the database.
+// Close starts nothing new, gives deliveries and writes under way 5 seconds to
+// finish and be recorded, and closes the database.
 func (s *Service) Close() error { return s.close() }
 
 func (s *Service) shutDown() error {
@@ -143,6 +157,8 @@ func (s *Service) shutDown() error {
 	grace := time.AfterFunc(stopGrace, s.quit)
 	defer grace.Stop()
 	s.deliveries.Wait()
+	_ = s.do(func() { s.drained = true })
+	s.writes.Wait()
 	s.quit()
 	<-s.stopped
 	return s.store.Close()

@@ -103,7 +103,12 @@ func (s *Service) save(v *view) error {
 	if c := v.conversation; !c.kept() || c.Session == c.saved {
 		return nil
 	}
-	return s.commit(v, func(*store.Tx) error { return nil })
+	return s.saveRecord(v, v.conversation.Session)
+}
+
+// saveRecord is commitRecord with no other change.
+func (s *Service) saveRecord(v *view, record store.Session) error {
+	return s.commitRecord(v, record, func(*store.Tx) error { return nil })
 }
 
 // forgetSession drops all that is known of a deleted session.

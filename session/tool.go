@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/write"
 	"github.com/forgewatch/forgewatch/target"
 )
 
@@ -51,8 +52,12 @@ const setTargetSchema = `{
 }`
 
 // Tools returns the tools that hosts should offer.
-func (s *Service) Tools() []Tool {
-	return []Tool{{
+func (s *Service) Tools() ([]Tool, error) {
+	return ask(s, func() ([]Tool, error) { return s.settings.tools(), nil })
+}
+
+func (s Settings) tools() []Tool {
+	tools := []Tool{{
 		Name: setTargetTool,
 		Description: "Set the issue, pull request or merge request that this session works on. " +
 			"It prefixes the session's title, shows the status to the user, and brings review feedback to this session.",
@@ -63,48 +68,30 @@ func (s *Service) Tools() []Tool {
 			"including what was there before you set them.",
 		InputSchema: json.RawMessage(`{"type": "object", "properties": {}}`),
 	}}
-}
-
-// WaitsForForge reports whether a tool may take as long as a forge does.
-func WaitsForForge(tool string) bool { return tool == statusTool }
-
-const (
-	targetGuidance = `Keep this session's target up to date with the set_session_target tool:
-- Before you work on an issue, pull request or merge request, set its full URL.
-- Leave the target alone for comparisons, dependencies and passing mentions.
-- If the work covers several, set them all with targets. If they were only described, find their URLs first.
-- After you create a pull or merge request, set it with the current issue as issue_url. Use operation "add" if there are several targets.
-get_session_status gives you the targets' failed checks and unresolved feedback.
-End each comment that you post on a forge with ` + feedback.Marker
-	wakeGuidance = "\nFeedback on your targets wakes this session by itself. End your turn instead of polling or sleeping for reviews or CI."
-	askGuidance  = "\nNothing brings feedback to this session by itself. Call get_session_status to read it, when you begin and before you finish."
-)
-
-// Guidance returns text for a model's context. It changes only with the
-// settings and with whether the session can be reached, so that it does not spoil
-// prompt caching. An unknown session is taken to be reachable. A child gets none.
-func (c *Client) Guidance(sessionID string) (string, error) {
-	if err := checkID("sessionID", sessionID); err != nil {
-		return "", err
+	for _, tool := range write.Tools(s.Writes) {
+		tools = append(tools, Tool{tool.Name, tool.Description, json.RawMessage(tool.Schema)})
 	}
-	s := c.s
-	return ask(s, func() (string, error) {
-		place := c.place
-		if v := s.views[viewKey{session: sessionID}]; v != nil && v.conversation.reported {
-			if v.conversation.parentID != "" {
-				return "", nil
-			}
-			if !s.reachable(v) {
-				return targetGuidance + askGuidance, nil
-			}
-			place = v.place()
-		}
-		if settings := s.settings.with(s.options[place]); settings.ResumeSession && settings.notifies() {
-			return targetGuidance + wakeGuidance, nil
-		}
-		return targetGuidance, nil
-	})
+	if s.Tasks.Dir != "" {
+		tools = append(tools, Tool{taskTool, taskDescription, json.RawMessage(taskSchema)})
+	}
+	return tools
 }
+
+// announceTools tells the hosts if the tools differ from those of the old settings.
+func (s *Service) announceTools(old Settings) {
+	tools := s.settings.tools()
+	if slices.EqualFunc(tools, old.tools(), func(a, b Tool) bool { return a.Name == b.Name }) {
+		return
+	}
+	for c := range s.clients {
+		if c.host != nil || c.pulls {
+			c.listener.ToolsChanged(tools)
+		}
+	}
+}
+
+// IsSlow reports whether a tool may take as long as a forge or git does, up to 25 seconds.
+func IsSlow(tool string) bool { return tool == statusTool || tool == taskTool || write.IsTool(tool) }
 
 // CallTool runs a tool. What the model can correct is a result, not an error.
 // Setting targets never waits for a forge.
@@ -112,7 +99,7 @@ func (c *Client) CallTool(ctx context.Context, call ToolCall) (ToolResult, error
 	if err := checkID("sessionID", call.SessionID); err != nil {
 		return ToolResult{}, err
 	}
-	if call.Name != setTargetTool && call.Name != statusTool {
+	if call.Name != setTargetTool && !IsSlow(call.Name) {
 		return ToolResult{}, invalid("there is no tool named %q; initialize lists the tools", oneLine(call.Name, maxIDBytes))
 	}
 	c.identify(ctx, call.SessionID)
@@ -120,6 +107,7 @@ func (c *Client) CallTool(ctx context.Context, call ToolCall) (ToolResult, error
 		v := c.s.sessionView(call.SessionID)
 		switch {
 		case call.AgentID != "" || v.conversation.parentID != "":
+			c.s.recordChildWrite(call)
 			return refusal("Only the main session has targets, and this is a subagent or child session. Go on with your task without this tool."), nil
 		case call.Name == setTargetTool:
 			return c.setTargetsForModel(v, call.Arguments), nil
@@ -127,10 +115,16 @@ func (c *Client) CallTool(ctx context.Context, call ToolCall) (ToolResult, error
 			return ToolResult{}, nil
 		}
 	})
-	if err != nil || result.IsError || call.Name == setTargetTool {
+	switch {
+	case err != nil || result.IsError || call.Name == setTargetTool:
 		return result, err
+	case call.Name == statusTool:
+		return c.statusForModel(ctx, call.SessionID)
+	case call.Name == taskTool:
+		return c.reportForModel(call)
+	default:
+		return c.writeForModel(call)
 	}
-	return c.statusForModel(ctx, call.SessionID)
 }
 
 func refusal(text string) ToolResult { return ToolResult{Text: text, IsError: true} }

@@ -69,16 +69,19 @@ func (s *Service) apply(v *view, u Update) {
 	case "opened":
 		c.Closed, c.LastActive = false, now
 	case "prompted":
-		c.Closed, c.LastActive, c.Wakes = false, now, 0
+		c.Closed, c.LastActive, c.Wakes, c.Capped, c.Turn = false, now, 0, false, c.Turn.Prompt()
 	case "woken":
-		c.Closed = false
+		c.Closed, c.Turn = false, c.Turn.Woken(u.DeliveryID, c.turnTargets())
 		s.acknowledge(v, u.DeliveryID)
 	case "closed":
 		c.Closed = true
 		s.detach(v)
 	case "renamed":
 		s.retitle(v)
-	case "turnEnded", "moved":
+	case "turnEnded":
+		c.Turn = c.Turn.End()
+		fallthrough
+	case "moved":
 		s.lookNow(v)
 		s.retitle(v)
 	case "branchChanged":

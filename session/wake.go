@@ -1,16 +1,16 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/forgewatch/forgewatch/session/internal/feedback"
 	"github.com/forgewatch/forgewatch/session/internal/store"
-	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
 
 // parked reports whether a session has been woken too often with no person at it.
-func (c *conversation) parked(settings Settings) bool { return c.Wakes >= settings.MaxWakes }
+func (c *conversation) parked(settings Settings) bool {
+	return c.Capped || c.Wakes >= settings.MaxWakes
+}
 
 // heldBack says why a session's messages wait, if they do.
 func (c *conversation) heldBack(settings Settings) string {
@@ -59,11 +59,11 @@ func (s *Service) owns(v *view, request string) bool {
 	})
 }
 
-func (s *Service) announceParked(v *view) {
-	c := v.conversation
-	s.notify(v, Notice{Title: "This session needs a person", Variant: "warning", Message: fmt.Sprintf(
-		"The agent was woken %s in a row. Further feedback waits until you prompt it, or run `forgewatch resume`.",
-		wording.Count(c.Wakes, "time"))})
+func (s *Service) announceParked(v *view, cause string) {
+	s.notify(v, Notice{
+		Title: "This session needs a person", Variant: "warning",
+		Message: cause + ". Further feedback waits until you prompt the agent, or run `forgewatch resume`.",
+	})
 }
 
 // SetPaused holds or releases a session's deliveries or, with no ID, those of
@@ -77,14 +77,14 @@ func (s *Service) SetPaused(sessionID string, paused bool) error {
 		if err != nil {
 			return nil, err
 		}
-		return v, s.commitRecord(v, withPause(v.conversation.Session, paused), func(*store.Tx) error { return nil })
+		return v, s.saveRecord(v, withPause(v.conversation.Session, paused))
 	})
 	return err
 }
 
 func withPause(record store.Session, paused bool) store.Session {
 	if record.Paused = paused; !paused {
-		record.Wakes = 0
+		record.Wakes, record.Capped = 0, false
 	}
 	return record
 }

@@ -3,22 +3,37 @@ package session
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
 )
 
-// Explanation is what was decided about a comment, or about all on a pull request.
+// Explanation is what was decided about a comment, or about all on a pull
+// request or issue.
 type Explanation struct {
-	// Request is the pull request's URL.
+	// Request is the URL of the pull request or issue.
 	Request string
 	Entries []Entry
+	// Writes are what agents tried to write there, oldest first.
+	Writes []Write
 	// Notes say why there may be no entry, or not yet.
 	Notes []string
 }
 
-// Why explains the comment at a URL or, if it names none, the whole pull request.
-// It asks no forge.
+// Write is an agent's attempt to write, with its verdict.
+type Write struct {
+	SessionID     string
+	Time          time.Time
+	Tool, Summary string
+	// Verdict is "done", "denied", "failed", "partial" or "unknown".
+	Verdict, Reason string
+	// URL is that of the comment or issue that it made or changed.
+	URL string
+}
+
+// Why explains the comment at a URL or, if it names none, the whole pull request
+// or issue. It asks no forge.
 func (c *Client) Why(url string) (Explanation, error) {
 	s := c.s
 	return ask(s, func() (Explanation, error) {
@@ -26,14 +41,19 @@ func (c *Client) Why(url string) (Explanation, error) {
 		if err != nil {
 			return Explanation{}, invalid("the URL is not valid: %v", err)
 		}
-		if ref.IsIssue {
-			return Explanation{}, invalid("%s is an issue, and issues send no feedback; give a pull or merge request", ref.URL)
-		}
 		rows, err := s.store.ItemsOf(ref.URL)
+		if err != nil {
+			return Explanation{}, err
+		}
+		attempts, err := s.store.Attempts(ref.URL)
 		why := Explanation{Request: ref.URL, Entries: s.entries(rows), Notes: s.listeningNotes(ref)}
-		if wanted := anchor(url); wanted != "" {
-			why.Entries = about(why.Entries, wanted)
-			if len(why.Entries) == 0 {
+		for _, a := range attempts {
+			why.Writes = append(why.Writes, Write{a.SessionID, a.Time, a.Tool, a.Summary, a.Verdict, a.Reason, a.URL})
+		}
+		if feedback.NamesComment(url) {
+			why.Entries = feedback.At(url, why.Entries, func(e Entry) string { return e.URL })
+			why.Writes = feedback.At(url, why.Writes, func(w Write) string { return w.URL })
+			if len(why.Entries)+len(why.Writes) == 0 && !ref.IsIssue {
 				why.Notes = append(why.Notes, "That comment has not been read. It may be newer than the last poll, or part of a review that is not submitted.")
 			}
 		}
@@ -41,31 +61,11 @@ func (c *Client) Why(url string) (Explanation, error) {
 	})
 }
 
-// anchor returns a URL's fragment if it ends in a number, as a comment's does.
-func anchor(url string) string {
-	_, fragment, _ := strings.Cut(url, "#")
-	fragment, _, _ = strings.Cut(strings.ToLower(strings.TrimRight(fragment, " \t\r\n>)\"'`.,;/")), "?")
-	if anchorNumber(fragment) == "" {
-		return ""
-	}
-	return fragment
-}
-
-func anchorNumber(fragment string) string {
-	return fragment[len(strings.TrimRight(fragment, "0123456789")):]
-}
-
-// about keeps the entries with that anchor or else, since each tab of a forge
-// spells it differently, those with its number.
-func about(entries []Entry, wanted string) []Entry {
-	if exact := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return anchor(e.URL) != wanted }); len(exact) > 0 {
-		return exact
-	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return anchorNumber(anchor(e.URL)) != anchorNumber(wanted) })
-}
-
 // listeningNotes says why sessions do not hear of a pull request.
 func (s *Service) listeningNotes(ref forge.Ref) []string {
+	if ref.IsIssue {
+		return []string{"It is an issue, and issues send no feedback."}
+	}
 	var notes []string
 	targeted := false
 	for _, v := range s.views {

@@ -59,7 +59,7 @@ func (c *connection) methods() map[string]wire.Method {
 		rpc.MethodImportSessions: {Handle: wire.Typed(c.importSessions, "sessions")},
 		rpc.MethodCommandRan:     {Handle: wire.Action(c.commandRan, "sessionID", "command", "output")},
 		rpc.MethodGuidance:       {Handle: wire.Typed(c.guidance, "sessionID")},
-		rpc.MethodCallTool:       {Handle: wire.Typed(c.callTool, "sessionID", "name"), SlowIf: waitsForForge},
+		rpc.MethodCallTool:       {Handle: wire.Typed(c.callTool, "sessionID", "name"), SlowIf: callsSlowTool},
 
 		rpc.MethodAttach:      {Handle: wire.Typed(c.attach, "sessionID")},
 		rpc.MethodTitle:       {Handle: wire.Typed(c.title, "sessionID")},

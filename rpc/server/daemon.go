@@ -39,14 +39,17 @@ func (c *connection) introduce(_ context.Context, params rpc.InitializeParams) (
 	for _, problem := range problems {
 		c.peer.Notify(rpc.EventNotice, rpc.Notice{Title: "forgewatch options", Message: problem, Variant: "warning"})
 	}
+	tools, err := c.server.Service.Tools()
 	return rpc.InitializeResult{
 		Protocol: rpc.Protocol,
 		Version:  c.server.Version,
 		Build:    c.server.Build,
 		PID:      os.Getpid(),
-		Tools:    convert(c.server.Service.Tools(), func(tool session.Tool) rpc.Tool { return rpc.Tool(tool) }),
-	}, nil
+		Tools:    convert(tools, wireTool),
+	}, err
 }
+
+func wireTool(tool session.Tool) rpc.Tool { return rpc.Tool(tool) }
 
 // shutdown reads no params, so that any build can stop any other.
 func (c *connection) shutdown(context.Context, json.RawMessage) (any, error) {

@@ -25,9 +25,9 @@ func (c *connection) commandRan(_ context.Context, ran rpc.CommandRan) error {
 	return c.client.CommandRan(ran.SessionID, ran.Command, ran.Output)
 }
 
-func waitsForForge(params json.RawMessage) bool {
+func callsSlowTool(params json.RawMessage) bool {
 	var call rpc.ToolCall
-	return json.Unmarshal(params, &call) == nil && session.WaitsForForge(call.Name)
+	return json.Unmarshal(params, &call) == nil && session.IsSlow(call.Name)
 }
 
 func (c *connection) guidance(_ context.Context, params rpc.SessionParams) (rpc.Guidance, error) {

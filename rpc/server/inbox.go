@@ -26,7 +26,10 @@ func (c *connection) dismissEntry(_ context.Context, params rpc.EntryParams) (rp
 
 func (c *connection) why(_ context.Context, params rpc.WhyParams) (rpc.Explanation, error) {
 	why, err := c.client.Why(params.URL)
-	return rpc.Explanation{Request: why.Request, Entries: convert(why.Entries, wireEntry), Notes: append([]string{}, why.Notes...)}, err
+	return rpc.Explanation{
+		Request: why.Request, Entries: convert(why.Entries, wireEntry), Notes: append([]string{}, why.Notes...),
+		Writes: convert(why.Writes, func(w session.Write) rpc.Write { return rpc.Write(w) }),
+	}, err
 }
 
 func (c *connection) pause(_ context.Context, params rpc.ScopeParams) error {

@@ -33,7 +33,7 @@ func TestShapesOfTheInbox(t *testing.T) {
 	r := d.raw()
 	const key, why = `{"key":"ses_1"}`, `{"url":` + prURL + `}`
 	r.expect("inbox/list", `{}`, `{"entries":[]}`)
-	r.expect("why", why, `{"request":`+prURL+`,"entries":[],"notes":[]}`)
+	r.expect("why", why, `{"request":`+prURL+`,"entries":[],"writes":[],"notes":[]}`)
 
 	d.pr.Comment(forgetest.Stranger, "Two\nlines.")
 	r.call("refresh", key)
@@ -47,7 +47,7 @@ func TestShapesOfTheInbox(t *testing.T) {
 	sameJSON(t, held, fmt.Sprintf(`{"id":%s,"sessionID":"ses_1","request":`+prURL+`,"url":%s,"kind":"comment","state":"held",
 		"reason":"its author cannot write to the repository","summary":"comment by @%s","text":"Two\nlines.","time":%s,"decided":%s}`,
 		id, member(t, held, "url"), forgetest.Stranger, member(t, held, "time"), member(t, held, "decided")))
-	r.expect("why", fmt.Sprintf(`{"url":%s}`, member(t, held, "url")), fmt.Sprintf(`{"request":`+prURL+`,"entries":[%s],"notes":[]}`, held))
+	r.expect("why", fmt.Sprintf(`{"url":%s}`, member(t, held, "url")), fmt.Sprintf(`{"request":`+prURL+`,"entries":[%s],"writes":[],"notes":[]}`, held))
 	sameJSON(t, member(t, r.call("refresh", key).Result, "snapshot.held"), `1`)
 
 	sameJSON(t, member(t, r.call("inbox/send", fmt.Sprintf(`{"id":%s}`, id)).Result, "state"), `"waiting"`)
@@ -87,7 +87,6 @@ func TestBadCallsAboutFeedback(t *testing.T) {
 		{"inbox/dismiss", `{"id":"0123456789"}`, rpc.CodeFailed},
 		{"why", `{}`, rpc.CodeInvalidParams},
 		{"why", `{"url":"#45"}`, rpc.CodeInvalidParams},
-		{"why", `{"url":` + issueURL + `}`, rpc.CodeInvalidParams},
 		{"pause", `{"sessionID":"nobody"}`, rpc.CodeFailed},
 		{"resume", `{"sessionID":"nobody"}`, rpc.CodeFailed},
 		{"session/commandRan", `{"sessionID":"s","command":"ls"}`, rpc.CodeInvalidParams},

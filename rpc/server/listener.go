@@ -22,3 +22,7 @@ func (l listener) StatusChanged(directory, key string, snapshot session.Snapshot
 func (l listener) Notice(notice session.Notice) {
 	l.peer.Notify(rpc.EventNotice, rpc.Notice(notice))
 }
+
+func (l listener) ToolsChanged(tools []session.Tool) {
+	l.peer.Notify(rpc.EventToolsChanged, rpc.ToolsChanged{Tools: convert(tools, wireTool)})
+}

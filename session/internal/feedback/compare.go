@@ -48,7 +48,7 @@ func Compare(look Look) (changed []Item, unjudged []forge.Author) {
 		return a.Published.Compare(b.Published)
 	})
 	for _, comment := range c.comments {
-		if comment.Surface == forge.SurfaceReview && addressesAgent(comment.Body) && !hasMarker(comment.Body) {
+		if comment.Surface == forge.SurfaceReview && addressesAgent(comment.Body) && !signed(comment.Body) {
 			c.addressed[comment.ID] = true
 		}
 	}

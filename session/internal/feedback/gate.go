@@ -43,7 +43,7 @@ type verdict struct {
 }
 
 func (g Gate) judge(c forge.Comment, known circumstances) verdict {
-	switch marked := hasMarker(c.Body); {
+	switch marked := signed(c.Body); {
 	case marked && c.Author.Self:
 		return verdict{Skipped, "your agent wrote it"}
 	case marked:

@@ -83,8 +83,8 @@ func TestMarker(t *testing.T) {
 	} {
 		body = strings.ReplaceAll(body, "§", Marker)
 		for _, body := range []string{body, strings.ReplaceAll(body, "\n", "\r\n")} {
-			if got := hasMarker(body); got != want {
-				t.Errorf("hasMarker(%q) = %t", body, got)
+			if got := signed(body); got != want {
+				t.Errorf("signed(%q) = %t", body, got)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 const Marker = "<!-- forgewatch:agent -->"
 
 var (
-	markerPattern = regexp.MustCompile(`(?i)<!--\s*forgewatch:agent\s*-->`)
+	markerPattern = regexp.MustCompile(`(?i)<!--\s*forgewatch:([\w./:-]+?)\s*-->`)
 	codeSpan      = regexp.MustCompile("`+[^`]+`+")
 	agentPrefix   = regexp.MustCompile(`(?i)^\s*agent:`)
 	controlWord   = regexp.MustCompile(`(?i)^\s*agent:\s*(pause|resume)[.!]?\s*$`)
@@ -18,8 +18,9 @@ var (
 	mention       = regexp.MustCompile(`@[\w.-]*\w`)
 )
 
-// hasMarker reports whether a body bears the marker outside quotations and code.
-func hasMarker(body string) bool {
+// Markers returns the named markers that a body bears outside quotations and
+// code, and whether the agent's is there too.
+func Markers(body string) (named []string, byAgent bool) {
 	lines := strings.Split(strings.TrimSpace(body), "\n")
 	fence := "" // what opened the block that the line is in
 	for i, line := range lines {
@@ -32,12 +33,23 @@ func hasMarker(body string) bool {
 			fence = ""
 		}
 		// An agent that forgets to close a fence has still signed its last line.
-		quoted := strings.HasPrefix(line, ">") || fence != "" && i < len(lines)-1
-		if !quoted && markerPattern.MatchString(codeSpan.ReplaceAllString(line, "")) {
-			return true
+		if strings.HasPrefix(line, ">") || fence != "" && i < len(lines)-1 || !strings.Contains(line, "<!--") {
+			continue
+		}
+		for _, found := range markerPattern.FindAllStringSubmatch(codeSpan.ReplaceAllString(line, ""), -1) {
+			if strings.EqualFold(found[1], "agent") {
+				byAgent = true
+			} else if !slices.Contains(named, found[1]) {
+				named = append(named, found[1])
+			}
 		}
 	}
-	return false
+	return named, byAgent
+}
+
+func signed(body string) bool {
+	_, byAgent := Markers(body)
+	return byAgent
 }
 
 func addressesAgent(body string) bool { return agentPrefix.MatchString(body) }

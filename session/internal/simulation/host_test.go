@@ -130,3 +130,4 @@ func (connection) Rename(context.Context, string, string) error   { return nil }
 func (connection) TargetChanged(string, []target.Target)          {}
 func (connection) StatusChanged(string, string, session.Snapshot) {}
 func (connection) Notice(session.Notice)                          {}
+func (connection) ToolsChanged([]session.Tool)                    {}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/turn"
 )
 
 // Session is what is stored of a root session.
@@ -20,17 +21,21 @@ type Session struct {
 	Wakes int
 	// Pulls says that its host asks for messages, and Attached that it watches a wake file.
 	Pulls, Attached bool
+	// Capped says that a task's trigger cap has parked it.
+	Capped bool
+	Turn   *turn.Turn
 }
 
 func (s *Session) fields() []any {
 	return []any{
 		&s.ID, &s.Host, &s.Directory, &s.Title, &s.Prefix, &s.PendingPrefixes, &s.Closed,
 		instant{&s.LastActive},
-		&s.Paused, &s.Wakes, &s.Pulls, &s.Attached,
+		&s.Paused, &s.Wakes, &s.Pulls, &s.Attached, &s.Capped,
+		document{&s.Turn},
 	}
 }
 
-const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active, paused, wakes, pulls, attached"
+const sessionColumns = "id, host, directory, title, prefix, pending_prefixes, closed, last_active, paused, wakes, pulls, attached, capped, turn"
 
 // Sessions returns every session.
 func (r reader) Sessions() ([]Session, error) {
@@ -51,7 +56,7 @@ func (t *Tx) PauseAll(paused bool) {
 		t.exec("UPDATE sessions SET paused = 1")
 		t.upsert("switches", "name", []any{"paused"})
 	} else {
-		t.exec("UPDATE sessions SET paused = 0, wakes = 0")
+		t.exec("UPDATE sessions SET paused = 0, wakes = 0, capped = 0")
 		t.exec("DELETE FROM switches WHERE name = 'paused'")
 	}
 }

@@ -1,4 +1,4 @@
-// Package store keeps sessions, targets, the ledger and the outbox in SQLite.
+// Package store keeps sessions, targets, the ledger, the outbox and write attempts in SQLite.
 // It holds no rules.
 package store
 

@@ -1,0 +1,90 @@
+package write
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/policy"
+)
+
+// Rights are what one session may write at this moment.
+type Rights struct {
+	Policy policy.Policy
+	Parse  func(url string) (forge.Ref, error)
+	// Targets are the session's now. They only supply a missing URL.
+	Targets []forge.Ref
+	// Claimed are its own items, and the repositories of Near are its own.
+	Claimed, Near []forge.Ref
+	// Woken says that forgewatch started the turn, and OnlyCI that failed checks alone did.
+	Woken, OnlyCI bool
+}
+
+func (r Rights) scope(item forge.Ref) policy.Scope {
+	if slices.Contains(r.Claimed, item) {
+		return policy.Claimed
+	}
+	return r.repoScope(item.Repo)
+}
+
+func (r Rights) repoScope(repo forge.Repo) policy.Scope {
+	if slices.ContainsFunc(r.Near, func(near forge.Ref) bool { return near.Repo == repo }) {
+		return policy.Repository
+	}
+	return policy.Other
+}
+
+// item returns what a url argument names, or else the only target.
+func (r Rights) item(url string) (forge.Ref, error) {
+	switch {
+	case url != "":
+		ref, err := r.Parse(url)
+		if err != nil {
+			return ref, fmt.Errorf("the URL is not valid: %w", err)
+		}
+		return ref, nil
+	case len(r.Targets) == 0:
+		return forge.Ref{}, errors.New("this session has no target; set one with set_session_target")
+	case len(r.Targets) > 1:
+		return forge.Ref{}, errors.New(`this session has several targets; give one as "url": ` + urls(r.Targets))
+	default:
+		return r.Targets[0], nil
+	}
+}
+
+// permit returns a denial unless the policy allows an effect.
+func (r Rights) permit(effect policy.Effect) error {
+	verdict := r.Policy.Judge(effect)
+	switch {
+	case verdict.Allowed:
+		return nil
+	case effect.Scope == policy.Claimed:
+		return Deny("%s", verdict.Reason)
+	default:
+		return Deny("%s. %s", verdict.Reason, r.own())
+	}
+}
+
+// own names the items that are claimed.
+func (r Rights) own() string {
+	switch {
+	case r.Woken && len(r.Claimed) == 0:
+		return "In this turn, which forgewatch started, nothing is this session's own"
+	case r.Woken:
+		return "In this turn, which forgewatch started, this session's own is " + urls(r.Claimed) + ", whatever target you set"
+	case len(r.Claimed) == 0:
+		return "This session has no target, so nothing is its own"
+	default:
+		return "This session's own is " + urls(r.Claimed)
+	}
+}
+
+func urls(refs []forge.Ref) string {
+	texts := make([]string, len(refs))
+	for i, ref := range refs {
+		texts[i] = ref.URL
+	}
+	return strings.Join(texts, ", ")
+}

@@ -1,0 +1,67 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/session/internal/feedback"
+	"github.com/forgewatch/forgewatch/session/internal/turn"
+	"github.com/forgewatch/forgewatch/session/internal/write"
+)
+
+// beginTurn stores, before a waking message is handed over, what its turn will be about.
+func (s *Service) beginTurn(v *view, id string, carried []feedback.Item, waking map[itemKey]bool) error {
+	c := v.conversation
+	onlyCI := !slices.ContainsFunc(carried, func(item feedback.Item) bool {
+		return waking[keyOf(item)] && item.Kind != feedback.FailedCheck
+	})
+	record := c.Session
+	record.Turn = c.Turn.Hand(turn.Wake{ID: id, About: c.about(carried), OnlyCI: onlyCI}, c.turnTargets())
+	return s.saveRecord(v, record)
+}
+
+// about returns the targets that items have news of.
+func (c *conversation) about(items []feedback.Item) []turn.Target {
+	return slices.DeleteFunc(c.turnTargets(), func(t turn.Target) bool {
+		return !slices.ContainsFunc(items, func(item feedback.Item) bool { return item.Request == t.URL })
+	})
+}
+
+func (c *conversation) turnTargets() []turn.Target {
+	targets := make([]turn.Target, len(c.targets))
+	for i, t := range c.targets {
+		targets[i] = turn.Target{URL: t.URL, IssueURL: t.IssueURL}
+	}
+	return targets
+}
+
+// trustedTargets leaves out those that the agent set with no person there.
+func (c *conversation) trustedTargets() []turn.Target {
+	if c.Turn.IsOurs() {
+		return slices.Concat(c.Turn.About(), c.Turn.Before)
+	}
+	return c.turnTargets()
+}
+
+// parser reads URLs as a session's targets are read. Workers may use it.
+func (s *Service) parser(v *view) func(string) (forge.Ref, error) {
+	hints := s.options[v.place()].Hints
+	return func(url string) (forge.Ref, error) { return s.forges.Parse(url, hints) }
+}
+
+func (s *Service) rights(v *view) write.Rights {
+	c, parse := v.conversation, s.parser(v)
+	refs := func(targets []turn.Target) (refs []forge.Ref) {
+		for _, t := range targets {
+			if ref, err := parse(t.URL); err == nil {
+				refs = append(refs, ref)
+			}
+		}
+		return refs
+	}
+	rights := write.Rights{Policy: s.settings.Writes, Parse: parse, Targets: refs(c.turnTargets()), Near: refs(c.trustedTargets())}
+	if rights.Claimed = rights.Targets; c.Turn.IsOurs() {
+		rights.Claimed, rights.Woken, rights.OnlyCI = refs(c.Turn.About()), true, c.Turn.OnlyCI()
+	}
+	return rights
+}

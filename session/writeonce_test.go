@@ -1,0 +1,88 @@
+package session_test
+
+import (
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/forgewatch/forgewatch/forge/forgetest"
+	"github.com/forgewatch/forgewatch/session"
+	"github.com/forgewatch/forgewatch/session/policy"
+)
+
+var creations = map[string]args{
+	"post_comment": {"body": "Fixed.\n/approve"},
+	"create_issue": {"title": "Follow up", "body": "Later.\n/close"},
+}
+
+// eachCreation runs a test for each forge and tool, with a count of what was made.
+func eachCreation(t *testing.T, test func(w *world, call func() string, made func() int)) {
+	for tool, arguments := range creations {
+		t.Run(tool, func(t *testing.T) {
+			onEachForge(t, func(w *world) {
+				pr := w.open()
+				test(w, func() string { return w.host.call("s", tool, arguments).Text }, func() int { return len(pr.Comments()) + len(w.repo.Issues()) })
+			}, allowing(policy.Claimed, policy.Repository))
+		})
+	}
+}
+
+func TestALostReplyIsFoundAndNothingIsSentTwice(t *testing.T) {
+	eachCreation(t, func(w *world, call func() string, made func() int) {
+		w.forge.Fail(forgetest.Fault{Status: 502, Applied: true})
+		w.contains(call(), "Done", "reply was lost")
+		w.equal("sent and made", []int{len(w.forge.Writes()), made()}, []int{1, 1})
+	})
+}
+
+func TestAWriteThatDidNotLandIsSentAgainOnlyByTheAgent(t *testing.T) {
+	eachCreation(t, func(w *world, call func() string, made func() int) {
+		w.contains(call(), "Done") // An earlier one with the same text must not be taken for it.
+		w.forge.Fail(forgetest.Fault{Status: 502, Writes: true, Times: 1})
+		w.contains(call(), "unknown")
+		w.pass(time.Hour)
+		w.equal("sent and made", []int{len(w.forge.Writes()), made()}, []int{2, 1})
+		w.contains(call(), "Done")
+		w.equal("made", made(), 2)
+	})
+}
+
+func TestARepeatedCallLooksFirstEvenAfterARestart(t *testing.T) {
+	eachCreation(t, func(w *world, call func() string, made func() int) {
+		w.forge.SetLatency(time.Minute)
+		began := time.Now()
+		w.contains(call(), "unknown", "repeat exactly this call")
+		w.equal("within 25 seconds", time.Since(began) < 25*time.Second, true)
+		w.contains(call(), "Nothing was written", "cannot be checked")
+		w.forge.SetLatency(0)
+		w.restart(time.Hour)
+		w.contains(call(), "Done", "not sent again")
+		w.equal("sent and made", []int{len(w.forge.Writes()), made()}, []int{1, 1})
+	})
+}
+
+func TestADefiniteRefusalIsNoDoubt(t *testing.T) {
+	eachCreation(t, func(w *world, call func() string, made func() int) {
+		w.forge.Fail(forgetest.Fault{Status: 403, Writes: true})
+		w.contains(call(), "Nothing was written")
+		w.equal("sent and made", []int{len(w.forge.Writes()), made()}, []int{1, 0})
+	})
+}
+
+func TestACallUnderWayIsNotDoubledAndOutlastsStopping(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.forge.SetLatency(2 * time.Second)
+		client := w.host.client
+		var calls sync.WaitGroup
+		calls.Go(func() {
+			_, _ = client.CallTool(w.t.Context(), session.ToolCall{SessionID: "s", Name: "post_comment", Arguments: encode(args{"body": "A"})})
+		})
+		synctest.Wait()
+		w.refused("post_comment", args{"body": "A"}, "still under way")
+		w.restart(0)
+		calls.Wait()
+		w.equal("outcome", []any{len(pr.Comments()), w.verdicts(pr.URL())}, []any{1, []string{"done", "failed"}})
+	}, allowing(policy.Claimed))
+}
