@@ -21,7 +21,7 @@ var events = map[string]struct {
 }{
 	"SessionStart":     {"", (*event).started},
 	"UserPromptSubmit": {"", (*event).prompted},
-	"PreToolUse":       {approvedTools, (*event).vouch},
+	"PreToolUse":       {approvedTools + "|" + strings.Join(schedulers, "|"), (*event).toolCalled},
 	"PostToolUse":      {"Bash", (*event).commandRan},
 	"CwdChanged":       {"", (*event).moved},
 	fileChanged:        {"", (*event).wake},

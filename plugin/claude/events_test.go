@@ -32,7 +32,14 @@ func TestOnlyAPersonsPromptLiftsTheCap(t *testing.T) {
 		}
 		r.prompt("<task-notification>\n<summary>A command ended</summary>\n</task-notification>")
 		r.hook("SessionStart", object{"source": "compact"})
-		r.hook("UserPromptSubmit", object{"source": "schedule_wakeup", "prompt": "Carry on."})
+		r.prompt("<agent-message from=\"a1\">\nDone.\n</agent-message>")
+		for _, tool := range schedulers {
+			got := r.hook("PreToolUse", object{"tool_name": tool, "tool_input": object{"prompt": "Carry on, " + tool + ". "}})
+			want(t, "the decision on "+tool, got.Specific.Permission, "")
+		}
+		for _, tool := range schedulers {
+			r.prompt("Carry on, " + tool + ".")
+		}
 	}
 	if delivered.Has(r.dialer.Paths, "msg_0") {
 		t.Error("a comment acknowledged a message")

@@ -30,6 +30,14 @@ const unvouched = "forgewatch cannot tell which session this is, because its Pre
 
 const unknownTurn = "The forgewatch daemon cannot be reached, so nothing was written. Try once more, or tell the user."
 
+func (e *event) toolCalled(ctx context.Context) error {
+	if slices.Contains(schedulers, e.Tool) {
+		e.noteSchedule()
+		return nil
+	}
+	return e.vouch(ctx)
+}
+
 // vouch replaces whatever the model says of its session with what Claude Code says.
 func (e *event) vouch(ctx context.Context) error {
 	tool, isOurs := strings.CutPrefix(e.Tool, toolPrefix)

@@ -2,16 +2,41 @@ package claude
 
 import (
 	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
-// byPerson tells a prompt from what Claude Code submits itself, as for a
-// background task or a schedule. It may leave out the source.
+// maxScheduled is how many of a session's scheduled prompts are remembered.
+const maxScheduled = 128
+
+// schedulers are the tools with which the agent has a prompt submitted later.
+var schedulers = []string{"ScheduleWakeup", "CronCreate"}
+
+// relayed matches the start of what Claude Code submits for a background task or another agent.
+var relayed = regexp.MustCompile(`^<(task-notification|[a-z-]+-message)[\s>]`)
+
+// byPerson goes by the text, since the hook is not told where a prompt comes from.
 func (e *event) byPerson() bool {
-	return (e.Source == "" || e.Source == "user" || e.Source == "sdk") && !strings.HasPrefix(e.Prompt, notification)
+	return !relayed.MatchString(e.Prompt) && !slices.Contains(strings.Fields(e.scheduled().read()), promptDigest(e.Prompt))
 }
+
+// noteSchedule keeps the agent from passing for a person by prompting itself.
+func (e *event) noteSchedule() {
+	var prompt string
+	if json.Unmarshal(e.ToolInput["prompt"], &prompt) != nil {
+		return
+	}
+	digest := promptDigest(prompt)
+	digests := slices.DeleteFunc(strings.Fields(e.scheduled().read()), func(d string) bool { return d == digest })
+	digests = append(digests[max(0, len(digests)-maxScheduled+1):], digest)
+	e.scheduled().write(strings.Join(digests, "\n"))
+}
+
+func promptDigest(prompt string) string { return fileName(strings.TrimSpace(prompt)) }
 
 // reportTurn tells the daemon who began the turn, on which the turn's rights depend.
 func (e *event) reportTurn(ctx context.Context, what, deliveryID string) (*rpc.Client, error) {
