@@ -27,17 +27,20 @@ var gitLabPrices = map[string]int{
 }
 
 // GitLab returns a fake GitLab Enterprise Edition at a web address. It has
-// approval rules, and runs pipelines on the merged result.
+// approval rules and scoped labels, and runs pipelines on the merged result.
 func GitLab(reporter Reporter, url string) *Forge { return newGitLab(reporter, url, true) }
 
-// GitLabCE returns a fake GitLab Community Edition, which has neither.
+// GitLabCE returns a fake GitLab Community Edition, which has none of these.
 func GitLabCE(reporter Reporter, url string) *Forge { return newGitLab(reporter, url, false) }
 
 func newGitLab(reporter Reporter, url string, enterprise bool) *Forge {
 	return newForge(reporter, "gitlab", url, func(f *Forge) frontEnd {
 		host := forge.Server{URL: f.url}.Host()
 		_, subpath, _ := strings.Cut(f.url, host)
-		return &gitLab{Forge: f, schema: graphql.MustLoad(gitLabSchema), host: host, subpath: subpath, enterprise: enterprise}
+		return &gitLab{
+			Forge: f, schema: graphql.MustLoad(gitLabSchema), host: host, subpath: subpath, enterprise: enterprise,
+			internal: map[ID]bool{}, firstNotes: map[ID]ID{},
+		}
 	})
 }
 
@@ -47,11 +50,17 @@ type gitLab struct {
 	host, subpath string
 	enterprise    bool
 	users         []string // a user's ID is their position, from 1
+	internal      map[ID]bool
+	// firstNotes leads from each note of a thread outside the diff to its first.
+	firstNotes map[ID]ID
 }
 
 func (g *gitLab) apiHost() string { return g.host }
 
 func (g *gitLab) requestURL(pr *PR) string {
+	if pr.isIssue {
+		return pr.repo.URL() + "/-/issues/" + strconv.Itoa(pr.number)
+	}
 	return pr.repo.URL() + "/-/merge_requests/" + strconv.Itoa(pr.number)
 }
 
@@ -61,7 +70,7 @@ func (g *gitLab) answer(req *http.Request, body []byte) (r reply, err error) {
 	} else if match := gitLabJobsPath.FindStringSubmatch(req.URL.EscapedPath()); match != nil {
 		r, err = g.jobs(req, match)
 	} else {
-		r, err = g.rest(req)
+		r, err = g.rest(req, body)
 	}
 	r.resource, r.points = "api", 1
 	return r, err
@@ -111,7 +120,7 @@ func gitLabPrice(field string, args graphql.Args, below int) int {
 	switch field {
 	case "Project.mergeRequests": // Its default order costs 1.
 		return (below + 2) * (100 + 5*args.PageSize()) / 100
-	case "MergeRequest.notes", "Pipeline.jobs":
+	case "MergeRequest.notes", "Issue.notes", "Pipeline.jobs":
 		return (below + 1) * (100 + args.PageSize()) / 100
 	default:
 		return below + max(gitLabPrices[field], 1)

@@ -20,7 +20,7 @@ var gitLabVerdictNotes = map[forge.ReviewState]string{
 // gitLabNotes returns one list, oldest first. A review's body is a plain note,
 // its verdict is a system note, and drafts are not notes yet.
 func gitLabNotes(pr *PR) []note {
-	notes := []note{{id: gitLabSystemIDs + pr.id, author: pr.author, body: "added 1 commit", published: pr.created}}
+	notes := []note{{id: gitLabSystemIDs + pr.id, author: pr.author, body: "changed the description", published: pr.created}}
 	for _, n := range pr.comments {
 		notes = append(notes, *n)
 	}
@@ -52,6 +52,9 @@ func (g *gitLab) notes(pr *PR) graphql.Object {
 	})
 	updated := pr.created
 	for _, n := range notes {
+		if g.firstNotes[n.id] == n.id { // A reply has made a thread of it.
+			threads = append(threads, &thread{id: n.id})
+		}
 		updated = slices.MaxFunc([]time.Time{updated, n.published, n.edited}, time.Time.Compare)
 	}
 	return graphql.Object{
@@ -71,8 +74,12 @@ func gitLabDiscussion(t *thread) graphql.Object {
 func (g *gitLab) note(pr *PR, n note) graphql.Object {
 	object := graphql.Object{
 		"id": gitLabID("Note", n.id), "body": n.body, "createdAt": n.published, "system": n.id >= gitLabSystemIDs,
-		"author": g.user(n.author), "maxAccessLevelOfAuthor": nil, "position": nil,
-		"discussion": graphql.Object{"id": gitLabID("IndividualNoteDiscussion", fmt.Sprintf("%040x", n.id)), "resolvable": false, "resolved": false},
+		"author": g.user(n.author), "maxAccessLevelOfAuthor": nil, "position": nil, "internal": g.internal[n.id], "confidential": g.internal[n.id],
+		"discussion": graphql.Object{"id": gitLabID("IndividualNoteDiscussion", g.discussionID(n)), "resolvable": false, "resolved": false},
+	}
+	if g.firstNotes[n.id] != 0 {
+		object["id"] = gitLabID("DiscussionNote", n.id)
+		object["discussion"] = graphql.Object{"id": gitLabID("Discussion", g.discussionID(n)), "resolvable": true, "resolved": false}
 	}
 	if pr.repo.canWrite(n.author) && !g.deleted[n.author] {
 		object["maxAccessLevelOfAuthor"] = "Developer"

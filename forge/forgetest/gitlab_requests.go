@@ -41,6 +41,12 @@ func (g *gitLab) root() graphql.Object {
 
 func (g *gitLab) project(repo *Repo) graphql.Object {
 	return graphql.Object{
+		"issue": func(args graphql.Args) any {
+			if number, _ := strconv.Atoi(args.Text("iid")); repo.findIssue(number) != nil {
+				return g.notes(repo.findIssue(number))
+			}
+			return nil
+		},
 		"mergeRequest": func(args graphql.Args) any {
 			if number, _ := strconv.Atoi(args.Text("iid")); repo.findPR(number) != nil {
 				return g.mergeRequest(repo.findPR(number))

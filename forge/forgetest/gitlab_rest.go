@@ -2,40 +2,101 @@ package forgetest
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A project's path is one segment, with its slashes escaped.
-var gitLabProjectPath = regexp.MustCompile(`^(.*)/api/v4/projects/([^/]+)(|/merge_requests|/members/all/(\d+))$`)
+var gitLabProjectPath = regexp.MustCompile(`^(.*)/api/v4/projects/([^/]+)(.*)$`)
 
-func (g *gitLab) rest(req *http.Request) (reply, error) {
+func (g *gitLab) rest(req *http.Request, body []byte) (reply, error) {
 	match := gitLabProjectPath.FindStringSubmatch(req.URL.EscapedPath())
-	if match == nil || match[1] != g.subpath || req.Method != http.MethodGet {
+	if match == nil || match[1] != g.subpath {
 		return reply{}, errors.New("no such endpoint")
 	}
-	path, err := url.PathUnescape(match[2])
+	name, err := url.PathUnescape(match[2])
 	if err != nil {
 		return reply{}, err
 	}
-	switch repo := g.findRepo(path); {
+	repo, path := g.findProject(name), match[3]
+	switch item := gitLabItemPath.FindStringSubmatch(path); {
 	case repo == nil:
 		return failure(http.StatusNotFound, "404 Project Not Found"), nil
-	case match[3] == "":
+	case req.Method != http.MethodGet && name != fmt.Sprint(repo.id) && !strings.EqualFold(name, repo.path):
+		return failure(http.StatusMethodNotAllowed, "Non GET methods are not allowed for moved projects"), nil
+	case item != nil:
+		return g.item(req.Method, repo, item, body)
+	case req.Method == http.MethodGet && strings.HasPrefix(path, "/repository/files/"):
+		return gitLabFile(repo, strings.TrimPrefix(path, "/repository/files/"), req.URL.Query())
+	}
+	switch route, numbers := endpoint(req.Method, path); route {
+	case "GET ":
 		return reply{status: http.StatusOK, body: gitLabProject(repo)}, nil
-	case match[3] == "/merge_requests":
+	case "GET /merge_requests":
 		return gitLabRecheck(repo, req.URL.Query())
-	default:
-		id, err := strconv.Atoi(match[4])
+	case "GET /members/all/N":
+		id, err := strconv.Atoi(numbers[0])
 		return g.member(repo, id), err
+	case "GET /labels":
+		return gitLabLabels(repo, req.URL.Query())
+	case "GET /labels/N":
+		return gitLabLabelByID(repo, numbers[0]), nil
+	case "GET /issues":
+		return gitLabIssues(repo, req.URL.Query()), nil
+	case "POST /issues":
+		return g.createIssue(repo, body)
+	default:
+		return reply{}, errors.New("no such endpoint")
 	}
 }
 
+// findProject takes an ID, or a present or former path.
+func (g *gitLab) findProject(name string) *Repo {
+	for _, repo := range g.repos {
+		if fmt.Sprint(repo.id) == name {
+			return repo
+		}
+	}
+	return g.findRepo(name)
+}
+
+// gitLabFile gives a symbolic link's target as its content.
+func gitLabFile(repo *Repo, escaped string, query url.Values) (reply, error) {
+	escaped, raw := strings.CutSuffix(escaped, "/raw")
+	path, err := url.PathUnescape(escaped)
+	if err != nil || !raw || strings.Contains(escaped, "/") || query.Get("ref") != "HEAD" {
+		return reply{}, errors.New("a file is read raw, at HEAD, with its path as one segment")
+	}
+	if f, found := repo.files[path]; found {
+		return reply{status: http.StatusOK, body: plainText(f.content)}, nil
+	}
+	if gitLabEmpty(repo) {
+		return failure(http.StatusNotFound, "404 Commit Not Found"), nil
+	}
+	return failure(http.StatusNotFound, "404 File Not Found"), nil
+}
+
+func gitLabEmpty(repo *Repo) bool { return len(repo.files)+len(repo.prs) == 0 }
+
+// gitLabIssues lists a first page, newest first.
+func gitLabIssues(repo *Repo, query url.Values) reply {
+	const pageSize = 20
+	listed := []map[string]any{}
+	for _, item := range slices.Backward(repo.issues) {
+		if len(listed) < pageSize && (item.author == Me || query.Get("scope") != "created_by_me") {
+			listed = append(listed, gitLabItem(item))
+		}
+	}
+	return reply{status: http.StatusOK, body: listed}
+}
+
 func gitLabProject(repo *Repo) map[string]any {
-	project := map[string]any{"id": repo.id, "path_with_namespace": repo.path}
+	project := map[string]any{"id": repo.id, "path_with_namespace": repo.path, "empty_repo": gitLabEmpty(repo)}
 	if repo.parent != nil {
 		project["forked_from_project"] = gitLabProject(repo.parent)
 	}

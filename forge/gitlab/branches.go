@@ -34,6 +34,7 @@ func (c candidate) key() string { return c.SourceBranch }
 type project struct {
 	id           int64
 	path, parent string
+	empty        bool
 	read         time.Time
 }
 
@@ -102,7 +103,7 @@ func (c *client) project(ctx context.Context, repo forge.Repo) (project, error) 
 	if found == nil || found.ID == 0 || found.PathWithNamespace == "" {
 		return project{}, c.nonsense("an incomplete reply")
 	}
-	p := project{id: found.ID, path: strings.ToLower(found.PathWithNamespace), read: time.Now()}
+	p := project{id: found.ID, path: strings.ToLower(found.PathWithNamespace), empty: found.EmptyRepo, read: time.Now()}
 	if found.ForkedFromProject != nil {
 		p.parent = strings.ToLower(found.ForkedFromProject.PathWithNamespace)
 	}

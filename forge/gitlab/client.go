@@ -19,6 +19,7 @@ import (
 var substitutes = map[string]string{
 	"jobs": "", "type": "", "approved": "", "maxAccessLevelOfAuthor": "", "resolvedDiscussionsCount": "",
 	"resolvableDiscussionsCount": "discussions(first: 100) { nodes { resolvable resolved } }",
+	"internal":                   "internal: confidential",
 }
 
 type client struct {

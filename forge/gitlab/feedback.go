@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
@@ -14,21 +16,22 @@ const notesFragment = `
 fragment Notes on NoteConnection {
   pageInfo { hasPreviousPage startCursor }
   nodes {
-    id body createdAt system maxAccessLevelOfAuthor author { ...Person }
+    id body createdAt system internal maxAccessLevelOfAuthor author { ...Person }
     discussion { id resolvable resolved }
     position { filePath newLine oldLine diffRefs { headSha } }
   }
 }` + personFragment
 
 var feedbackQuery = listQuery{
-	name: "Feedback", size: 5, filter: "iids", complexity: 53,
+	name: "Feedback", size: 5, filter: "iids", complexity: 55,
 	fragments: `
 fragment Fields on MergeRequest { iid diffHeadSha notes(last: 100) { ...Notes } }` + notesFragment,
 }
 
-const earlierNotesQuery = `query Notes($path: ID!, $iid: String!, $cursor: String!) {
+// notesQuery takes the field that finds the item, with what else is wanted of it.
+const notesQuery = `query Notes($path: ID!, $iid: String!, $cursor: String) {
   currentUser { id }
-  project(fullPath: $path) { mergeRequest(iid: $iid) { notes(last: 100, before: $cursor) { ...Notes } } }
+  project(fullPath: $path) { item: %s(iid: $iid) { %s notes(last: 100, before: $cursor) { ...Notes } } }
 }` + notesFragment
 
 // verdicts are the system notes that end a review. GitLab does not translate them.
@@ -36,7 +39,8 @@ var verdicts = map[string]forge.ReviewState{
 	"approved this merge request": forge.ReviewApproved, "requested changes": forge.ReviewChangesRequested,
 }
 
-type requestNotes struct {
+// itemNotes are those of a merge request or issue.
+type itemNotes struct {
 	numbered
 	DiffHeadSha string
 	Notes       *paging.Page[note]
@@ -47,7 +51,7 @@ type requestNotes struct {
 type note struct {
 	ID, Body, MaxAccessLevelOfAuthor string
 	CreatedAt                        time.Time
-	System                           bool
+	System, Internal                 bool
 	Author                           user
 	Discussion                       discussion
 	Position                         *struct {
@@ -63,44 +67,61 @@ type discussion struct {
 }
 
 func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
-	return fetchRequests(ctx, c, feedbackQuery, refs, func(ref forge.Ref, mr requestNotes, me user) (forge.Feedback, error) {
+	return fetchRequests(ctx, c, feedbackQuery, refs, func(ref forge.Ref, mr itemNotes, me user) (forge.Feedback, error) {
 		if mr.Notes == nil {
 			return forge.Feedback{}, c.nonsense("an incomplete reply")
 		}
-		if err := mr.Notes.Extend(c.conn.Server(), func(cursor string) (*paging.Page[note], error) {
-			return c.earlierNotes(ctx, ref.Repo, mr.IID, cursor)
-		}); err != nil {
+		if err := c.extendNotes(ctx, c.presentPath(ref.Repo), ref, mr.Notes); err != nil {
 			return forge.Feedback{}, err
 		}
-		feedback := forge.Feedback{Truncated: mr.Notes.HasMore()}
-		for _, n := range mr.Notes.Nodes {
-			if n.ID != "" && (!n.System || verdicts[n.Body] != "") {
-				feedback.Comments = append(feedback.Comments, n.comment(ref, mr.DiffHeadSha, me))
-			}
-		}
-		return feedback, nil
+		return forge.Feedback{Comments: mr.comments(ref, me), Truncated: mr.Notes.HasMore()}, nil
 	})
 }
 
-func (c *client) earlierNotes(ctx context.Context, repo forge.Repo, iid, cursor string) (*paging.Page[note], error) {
-	reply, err := c.query(ctx, earlierNotesQuery, map[string]any{"path": c.presentPath(repo), "iid": iid, "cursor": cursor})
-	if err != nil {
-		return nil, err
-	}
-	if len(reply.Errors) > 0 {
-		return nil, c.explain(reply.Errors[0])
-	}
-	var project struct{ MergeRequest requestNotes }
-	if json.Unmarshal(reply.Data["project"], &project) != nil || project.MergeRequest.Notes == nil {
-		return nil, c.nonsense("a list that vanished between two pages")
-	}
-	return project.MergeRequest.Notes, nil
+func (c *client) extendNotes(ctx context.Context, path string, ref forge.Ref, notes *paging.Page[note]) error {
+	return notes.Extend(c.conn.Server(), func(cursor string) (*paging.Page[note], error) {
+		item, _, err := c.notesBefore(ctx, path, ref, &cursor)
+		if err == nil && item.Notes == nil {
+			err = c.nonsense("a list that vanished between two pages")
+		}
+		return item.Notes, err
+	})
 }
+
+// notesBefore reads one page, the newest if cursor is nil. A missing item has nil Notes.
+func (c *client) notesBefore(ctx context.Context, path string, ref forge.Ref, cursor *string) (item itemNotes, me user, err error) {
+	text := fmt.Sprintf(notesQuery, "mergeRequest", "diffHeadSha")
+	if ref.IsIssue {
+		text = fmt.Sprintf(notesQuery, "issue", "")
+	}
+	reply, err := c.query(ctx, text, map[string]any{"path": path, "iid": strconv.Itoa(ref.Number), "cursor": cursor})
+	var project struct{ Item itemNotes }
+	switch {
+	case err != nil:
+	case len(reply.Errors) > 0:
+		err = c.explain(reply.Errors[0])
+	case json.Unmarshal(reply.Data["project"], &project) != nil:
+		err = c.nonsense("an incomplete reply")
+	}
+	return project.Item, reply.me, err
+}
+
+func (item itemNotes) comments(ref forge.Ref, me user) []forge.Comment {
+	var comments []forge.Comment
+	for _, n := range item.Notes.Nodes {
+		if n.ID != "" && (!n.System || verdicts[n.Body] != "") {
+			comments = append(comments, n.comment(ref, item.DiffHeadSha, me))
+		}
+	}
+	return comments
+}
+
+func noteURL(ref forge.Ref, id string) string { return ref.URL + "#note_" + id }
 
 func (n note) comment(ref forge.Ref, head string, me user) forge.Comment {
 	comment := forge.Comment{
-		ID: localID(n.ID), Surface: forge.SurfaceConversation, URL: ref.URL + "#note_" + localID(n.ID),
-		Author: n.Author.author(me), Body: n.Body, Published: n.CreatedAt,
+		ID: localID(n.ID), Surface: forge.SurfaceConversation, URL: noteURL(ref, localID(n.ID)),
+		Author: n.Author.author(me), Body: n.Body, Published: n.CreatedAt, Internal: n.Internal,
 	}
 	comment.Author.Access = roles[n.MaxAccessLevelOfAuthor]
 	if n.System {

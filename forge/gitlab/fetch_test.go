@@ -10,7 +10,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge/forgetest"
 )
 
-var olderLacks = []string{"Pipeline.jobs", "User.type", "MergeRequest.approved", "Note.maxAccessLevelOfAuthor"}
+var olderLacks = []string{"Pipeline.jobs", "User.type", "MergeRequest.approved", "Note.maxAccessLevelOfAuthor", "Note.internal"}
 
 func TestBatches(t *testing.T) {
 	for _, count := range []int{20, 50} {

@@ -1,5 +1,5 @@
-// Package gitlab reads merge requests from gitlab.com and from self-managed
-// GitLab of either edition, with the user's glab login.
+// Package gitlab works with merge requests and issues on gitlab.com and on
+// self-managed GitLab of either edition, with the user's glab login.
 package gitlab
 
 import (
