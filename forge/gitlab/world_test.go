@@ -22,20 +22,30 @@ type world struct {
 	refs   []forge.Ref
 }
 
+type edition = func(forgetest.Reporter, string) *forgetest.Forge
+
 func run(t *testing.T, name string, test func(*world)) {
 	t.Helper()
+	runOn(t, forgetest.GitLab, name, test)
+}
+
+func runOn(t *testing.T, fake edition, name string, test func(*world)) {
+	t.Helper()
 	t.Run(name, func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) {
-			w := &world{T: t, fake: forgetest.GitLab(t, "https://git.example.test:8443/lab")}
-			w.server = forge.Server{Kind: gitlab.Provider().Kind, URL: w.fake.URL()}
-			var err error
-			if w.client, err = forgetest.NewNetwork(w.fake).Registry(gitlab.Provider()).Client(w.server); err != nil {
-				t.Fatal(err)
-			}
-			w.open(nested, 1)
-			test(w)
-		})
+		synctest.Test(t, func(t *testing.T) { test(newWorld(t, fake)) })
 	})
+}
+
+func newWorld(t *testing.T, fake edition) *world {
+	t.Helper()
+	w := &world{T: t, fake: fake(t, "https://git.example.test:8443/lab")}
+	w.server = forge.Server{Kind: gitlab.Provider().Kind, URL: w.fake.URL()}
+	var err error
+	if w.client, err = forgetest.NewNetwork(w.fake).Registry(gitlab.Provider()).Client(w.server); err != nil {
+		t.Fatal(err)
+	}
+	w.open(nested, 1)
+	return w
 }
 
 func (w *world) repo(path string) forge.Repo { return forge.Repo{Server: w.server, Path: path} }
