@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -30,6 +31,9 @@ import (
 //	github merge          7 is merged
 //	github hostile TEXT   9 is opened, with TEXT as its title, branch, check and reviewer
 //	github remark TEXT    a stranger comments on 9, with TEXT as the path too
+//	github labels NAME... the repository gets those labels
+//	github bears NAME...  7 must bear exactly those, in order
+//	github commit TO FROM the default branch gets a copy of a file
 //	github hang           requests get no answer
 //	github count NAME     a variable is set to the number of requests so far
 func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
@@ -75,6 +79,16 @@ func fakeGitHub(t *testing.T) func(*testscript.TestScript, bool, []string) {
 			case "remark":
 				text := unescape(ts, args[1])
 				hostile.CommentOn(forgetest.Stranger, forgetest.Inline{Path: text, Line: 1, Body: text})
+			case "labels":
+				for _, name := range args[1:] {
+					repo.AddLabels(forgetest.Label{Name: name})
+				}
+			case "bears":
+				if !slices.Equal(pr.Labels(), args[1:]) {
+					ts.Fatalf("7 bears %q", pr.Labels())
+				}
+			case "commit":
+				repo.SetFile(args[1], ts.ReadFile(args[2]))
 			case "hang":
 				ts.Defer(fake.Hang())
 			case "count":

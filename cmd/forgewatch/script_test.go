@@ -30,9 +30,14 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each file of testdata/script with its own HOME and daemon.
-// $STATE and $CONFIG are where forgewatch then keeps its files.
+// $STATE and $CONFIG are where forgewatch then keeps its files, and $EXAMPLES
+// is the folder of examples.
 func TestScripts(t *testing.T) {
 	git, err := exec.LookPath("git")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples, err := filepath.Abs(filepath.Join("..", "..", "examples"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,6 +52,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("STATE", filepath.Join(home, ".local", "state", "forgewatch"))
 			env.Setenv("CONFIG", filepath.Join(home, ".config", "forgewatch", "config.yaml"))
+			env.Setenv("EXAMPLES", examples)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Defer(func() {
 				if err := stopDaemons(env.WorkDir); err != nil {
@@ -65,6 +71,8 @@ func TestScripts(t *testing.T) {
 			"variant":     variant,
 			"host":        host,
 			"startgithub": fakeGitHub(t),
+			"append":      appendFile,
+			"expand":      expand,
 			"checkout":    checkout,
 			"equal":       equal,
 			"database":    database,
@@ -122,6 +130,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
 	}
+}
+
+// append FILE MORE adds the text of a file to another.
+func appendFile(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(ts.ReadFile(args[0])+ts.ReadFile(args[1])), 0o600))
+}
+
+// expand FILE replaces the variables in a file.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
 // equal A B compares two words.
