@@ -124,3 +124,17 @@ func TestAHalfMadeLabelChangeIsReportedExactly(t *testing.T) {
 		w.equal("a lost reply", w.write("update_labels", args{"remove": []string{"stale"}}), `Done: removed "stale"`)
 	}, allowing(policy.Claimed))
 }
+
+// Without a licence, GitLab lets labels of one scope stand side by side.
+func TestALabelThatWasNotDisplacedIsNotReportedAsRemoved(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.forge = forgetest.GitLabCE(w.t, "https://gitlab.com")
+		w.network, w.repo = forgetest.NewNetwork(w.forge), w.forge.Repo("acme/app")
+		w.restart(0)
+		w.defineLabels("stage::ready", "stage::done")
+		pr := w.open()
+		pr.Label("stage::ready")
+		w.equal("result", w.write("update_labels", adding("stage::done")), `Done: added "stage::done"`)
+		w.equal("labels", pr.Labels(), []string{"stage::done", "stage::ready"})
+	}, allowing(policy.Claimed))
+}

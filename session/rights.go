@@ -12,19 +12,25 @@ import (
 // beginTurn stores, before a waking message is handed over, what its turn will be about.
 func (s *Service) beginTurn(v *view, id string, carried []feedback.Item, waking map[itemKey]bool) error {
 	c := v.conversation
-	onlyCI := !slices.ContainsFunc(carried, func(item feedback.Item) bool {
-		return waking[keyOf(item)] && item.Kind != feedback.FailedCheck
-	})
+	wake := turn.Wake{ID: id, About: c.about(carried)}
+	for _, item := range carried {
+		if waking[keyOf(item)] && item.Kind != feedback.FailedCheck && !slices.Contains(wake.BeyondCI, item.Request) {
+			wake.BeyondCI = append(wake.BeyondCI, item.Request)
+		}
+	}
 	record := c.Session
-	record.Turn = c.Turn.Hand(turn.Wake{ID: id, About: c.about(carried), OnlyCI: onlyCI}, c.turnTargets())
+	record.Turn = c.Turn.Hand(wake, c.turnTargets())
 	return s.saveRecord(v, record)
 }
 
 // about returns the targets that items have news of.
-func (c *conversation) about(items []feedback.Item) []turn.Target {
-	return slices.DeleteFunc(c.turnTargets(), func(t turn.Target) bool {
-		return !slices.ContainsFunc(items, func(item feedback.Item) bool { return item.Request == t.URL })
-	})
+func (c *conversation) about(items []feedback.Item) (about []turn.Target) {
+	for _, t := range c.turnTargets() {
+		if slices.ContainsFunc(items, func(item feedback.Item) bool { return item.Request == t.URL }) {
+			about = append(about, c.Turn.Vouch(t))
+		}
+	}
+	return about
 }
 
 func (c *conversation) turnTargets() []turn.Target {
@@ -61,7 +67,8 @@ func (s *Service) rights(v *view) write.Rights {
 	}
 	rights := write.Rights{Policy: s.settings.Writes, Parse: parse, Targets: refs(c.turnTargets()), Near: refs(c.trustedTargets())}
 	if rights.Claimed = rights.Targets; c.Turn.IsOurs() {
-		rights.Claimed, rights.Woken, rights.OnlyCI = refs(c.Turn.About()), true, c.Turn.OnlyCI()
+		rights.Claimed, rights.Woken = refs(c.Turn.About()), true
+		rights.OnlyCI = refs(slices.DeleteFunc(c.Turn.About(), func(t turn.Target) bool { return !c.Turn.OnlyCI(t.URL) }))
 	}
 	return rights
 }

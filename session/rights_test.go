@@ -87,3 +87,18 @@ func TestAClaimedWakeNarrowsTheTurnBeforeItIsAcknowledged(t *testing.T) {
 		}
 	}, allowing(policy.Claimed))
 }
+
+func TestFailedCIOnANewTargetDoesNotLetAWokenTurnLabelIt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr, other := w.open(), w.repo.Open(forgetest.Proposal{})
+		w.defineLabels("bug")
+		w.wake(pr)
+		w.host.setTarget("s", other.URL())
+		w.pass(poll)
+		other.Check(forgetest.Check{Workflow: "CI", Name: "test", State: forge.CheckFailed})
+		w.pass(settled)
+		w.equal("resume", w.host.message().Resume, true)
+		w.refused("update_labels", adding("bug"), "Denied", "only failed CI")
+		w.write("update_labels", args{"url": pr.URL(), "add": []string{"bug"}})
+	}, allowing(policy.Claimed))
+}

@@ -86,3 +86,27 @@ func TestOnlyAWakeIsATrigger(t *testing.T) {
 		w.lacks(own(), "trigger_count")
 	}, func(s *session.Settings) { s.ResumeSession = false })
 }
+
+func TestAWokenAgentCannotSwapItsTaskByChangingTheIssue(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr, issue, other := w.open(), w.repo.OpenIssue(ann, "", ""), w.repo.OpenIssue(ann, "", "")
+		w.host.change("s", args{"target": pr.URL(), "issue_url": issue.URL()})
+		own, foreign := w.task("a", issue.URL(), "max_triggers: 9\n"), w.task("b", other.URL(), "")
+		untouched := foreign()
+		w.wake(pr)
+		second := w.repo.Open(forgetest.Proposal{})
+		w.host.change("s", args{"targets": []string{pr.URL(), second.URL()}, "issue_url": other.URL()})
+		w.pass(poll)
+		for _, request := range []*forgetest.PR{pr, second} {
+			w.host.event("s", "turnEnded")
+			w.wake(request)
+			w.refused("report_task_result", args{"task": "b", "body": "Mine."}, "Denied")
+		}
+		w.contains(own(), "trigger_count: 2\n")
+		w.equal("the other task", foreign(), untouched)
+
+		w.host.change("s", args{"target": second.URL(), "issue_url": issue.URL()})
+		w.wake(second)
+		w.contains(own(), "trigger_count: 3\n")
+	}, func(s *session.Settings) { s.MaxWakes = 9 })
+}

@@ -1,6 +1,8 @@
 package session_test
 
 import (
+	"fmt"
+	"maps"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -28,6 +30,12 @@ func eachCreation(t *testing.T, test func(w *world, call func() string, made fun
 	}
 }
 
+// loseAReply lets a write land after the reading that it needs, and leaves no time to look for it.
+func (w *world) loseAReply() {
+	w.forge.Fail(forgetest.Fault{Status: 502, Applied: true, Times: 1})
+	w.forge.SetLatency(7500 * time.Millisecond)
+}
+
 func TestALostReplyIsFoundAndNothingIsSentTwice(t *testing.T) {
 	eachCreation(t, func(w *world, call func() string, made func() int) {
 		w.forge.Fail(forgetest.Fault{Status: 502, Applied: true})
@@ -50,10 +58,11 @@ func TestAWriteThatDidNotLandIsSentAgainOnlyByTheAgent(t *testing.T) {
 
 func TestARepeatedCallLooksFirstEvenAfterARestart(t *testing.T) {
 	eachCreation(t, func(w *world, call func() string, made func() int) {
-		w.forge.SetLatency(time.Minute)
+		w.loseAReply()
 		began := time.Now()
 		w.contains(call(), "unknown", "repeat exactly this call")
 		w.equal("within 25 seconds", time.Since(began) < 25*time.Second, true)
+		w.forge.SetLatency(time.Minute)
 		w.contains(call(), "Nothing was written", "cannot be checked")
 		w.forge.SetLatency(0)
 		w.restart(time.Hour)
@@ -85,4 +94,38 @@ func TestACallUnderWayIsNotDoubledAndOutlastsStopping(t *testing.T) {
 		calls.Wait()
 		w.equal("outcome", []any{len(pr.Comments()), w.verdicts(pr.URL())}, []any{1, []string{"done", "failed"}})
 	}, allowing(policy.Claimed))
+}
+
+func TestAWriteCutOffByStoppingStaysInDoubt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.forge.SetLatency(10 * time.Second)
+		client := w.host.client
+		var calls sync.WaitGroup
+		calls.Go(func() {
+			result, _ := client.CallTool(w.t.Context(), session.ToolCall{SessionID: "s", Name: "post_comment", Arguments: encode(args{"body": "A"})})
+			w.contains(result.Text, "unknown")
+		})
+		synctest.Wait()
+		w.restart(time.Minute)
+		calls.Wait()
+		w.forge.SetLatency(0)
+		w.contains(w.write("post_comment", args{"body": "A"}), "not sent again")
+		w.equal("comments", len(pr.Comments()), 1)
+	}, allowing(policy.Claimed))
+}
+
+func TestARepeatedCallIsKnownDespiteItsSpacingAndMarker(t *testing.T) {
+	for tool, arguments := range creations {
+		inWorld(t, func(w *world) {
+			w.open()
+			w.forge.SetLatency(time.Minute)
+			w.contains(w.host.call("s", tool, arguments).Text, "unknown")
+			w.forge.SetLatency(0)
+			w.pass(time.Hour)
+			again := maps.Clone(arguments)
+			again["body"] = fmt.Sprint(again["body"], "\n\n", agentMarker, "\n")
+			w.contains(w.write(tool, again), "not sent again")
+		}, allowing(policy.Claimed, policy.Repository))
+	}
 }

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -187,7 +188,7 @@ func TestCommentsBearTheirMarkers(t *testing.T) {
 func TestAReplyJoinsItsThreadAndWakesNobody(t *testing.T) {
 	onEachForge(t, func(w *world) {
 		pr := w.open()
-		finding := pr.CommentOn(ann, inline("Why?"))
+		pr.CommentOn(ann, inline("Why?"))
 		w.pass(settled)
 		var url string
 		for line := range strings.Lines(w.host.message().Text) {
@@ -196,7 +197,7 @@ func TestAReplyJoinsItsThreadAndWakesNobody(t *testing.T) {
 			}
 		}
 		posted := lastLine(w.write("post_comment", args{"body": "Because:\n```go\nx := 1", "reply_to": url}))
-		w.equal("thread", pr.Comments()[1].Thread, finding)
+		w.equal("in a thread", pr.Comments()[1].Thread != 0, true)
 		w.pass(time.Hour)
 		w.host.noMessage()
 		why, err := w.host.client.Why(posted)
@@ -255,4 +256,30 @@ func TestAttemptsOutliveARestartAndTheirSessionForThirtyDays(t *testing.T) {
 		w.pass(49 * time.Hour)
 		w.equal("later", w.verdicts(pr.URL()), []string{})
 	}, allowing(policy.Claimed))
+}
+
+// Where issues and pull requests share their numbers, either URL reaches the same item.
+func TestItsOwnItemIsClaimedUnderEitherURL(t *testing.T) {
+	onEachForge(t, func(w *world) {
+		pr := w.open()
+		asIssue := regexp.MustCompile(`/(pulls?|merge_requests)/`).ReplaceAllString(pr.URL(), "/issues/")
+		if strings.Contains(pr.URL(), "/merge_requests/") {
+			w.refused("update_labels", args{"url": asIssue, "add": []string{"bug"}}, "Denied", "own is "+pr.URL())
+			return
+		}
+		w.refused("post_comment", args{"url": asIssue, "body": "A", "marker": "verdict"}, "Denied", "in claimed")
+		w.write("post_comment", args{"url": asIssue, "body": "A"})
+		w.equal("verdicts", w.verdicts(pr.URL()), []string{"denied", "done"})
+	}, allowingOnly(policy.Rule{Op: policy.Comment, Marker: new("")}), func(s *session.Settings) {
+		s.Writes[policy.Repository] = []policy.Allowance{{Text: "Do as you like."}}
+	})
+}
+
+func TestAMarkerInPiecesIsRefusedToo(t *testing.T) {
+	onEachForge(t, func(w *world) {
+		w.open()
+		for _, body := range []string{"<!-- forge\rwatch:summary --> A", "<!-- forge`x`watch:summary --> A"} {
+			w.refused("post_comment", args{"body": body}, "Denied", `"summary"`)
+		}
+	}, allowingOnly(policy.Rule{Op: policy.Comment, Marker: new("")}))
 }

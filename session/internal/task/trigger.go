@@ -104,7 +104,7 @@ func counter(doc *document.Document, key string, absent int) (int, error) {
 	return strconv.Atoi(match[1])
 }
 
-var escalationFacts = regexp.MustCompile(`(?m)^- (Trigger count|Cap|Agent|Time): .*\n?`)
+var escalationFacts = regexp.MustCompile(`(?m)^- Trigger count: .*\n- Cap: .*\n- Agent: .*\n- Time: .*\n?`)
 
 // escalate hands the task over, and renews the section's facts. What a person wrote under them stays.
 func (d *draft) escalate(t Trigger, now time.Time) (*document.Document, error) {

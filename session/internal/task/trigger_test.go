@@ -33,10 +33,10 @@ func TestThirdWakeEscalatesOnce(t *testing.T) {
 	}
 	f.holds("a.md", capped(3))
 
-	f.save("a.md", capped(3)+"\nA remark.\n")
+	f.save("a.md", capped(3)+"\nA remark.\n- Time: an hour lost.\n")
 	f.report("", "Done.")
 	f.wake(4, 3, true)
-	f.holds("a.md", capped(4)+"\nA remark.\n\n## Result\n\nDone.\n")
+	f.holds("a.md", capped(4)+"\nA remark.\n- Time: an hour lost.\n\n## Result\n\nDone.\n")
 
 	f.save("a.md", strings.Replace(capped(4), head, head+"max_triggers: 9\n", 1))
 	f.wake(5, 9, false)

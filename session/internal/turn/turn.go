@@ -25,8 +25,8 @@ type Wake struct {
 	ID string `json:"id"`
 	// About are the pull requests that it has news of.
 	About []Target `json:"about"`
-	// OnlyCI says that nothing but failed checks made it a wake.
-	OnlyCI bool `json:"onlyCI,omitempty"`
+	// BeyondCI are the URLs of those on which more than failed checks made it a wake.
+	BeyondCI []string `json:"beyondCI,omitempty"`
 }
 
 // Target is a session's target.
@@ -51,9 +51,27 @@ func (t *Turn) About() []Target {
 	return about
 }
 
-// OnlyCI reports whether nothing but failed checks started the turn.
-func (t *Turn) OnlyCI() bool {
-	return len(t.Wakes) > 0 && !slices.ContainsFunc(t.Wakes, func(w Wake) bool { return !w.OnlyCI })
+// OnlyCI reports whether, of a pull request's news, nothing but failed checks started the turn.
+func (t *Turn) OnlyCI(url string) bool {
+	return !slices.ContainsFunc(t.Wakes, func(w Wake) bool { return slices.Contains(w.BeyondCI, url) })
+}
+
+// Vouch returns a target without any issue that the agent gave it with no
+// person there, unless it had none and the issue was the session's already.
+func (t *Turn) Vouch(target Target) Target {
+	if !t.IsOurs() {
+		return target
+	}
+	vouched := Target{URL: target.URL}
+	for _, before := range t.Before {
+		switch {
+		case before.URL == target.URL && before.IssueURL != "":
+			return before
+		case target.IssueURL == before.URL, target.IssueURL == before.IssueURL:
+			vouched = target
+		}
+	}
+	return vouched
 }
 
 // Hand notes that a waking message goes to the host. It joins the messages of a turn under way.

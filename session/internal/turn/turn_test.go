@@ -24,18 +24,22 @@ func TestWhatATurnIsAbout(t *testing.T) {
 		"+a >a +b end >b +c":       "b c",
 		"+a end >":                 "a",
 		">":                        "",
-		"!a":                       "a, only CI",
-		"!a !b":                    "a b, only CI",
-		"!a +b":                    "a b",
-		"+a end !b":                "b, only CI",
-		"+a >a !b end >b":          "b, only CI",
+		"!a":                       "!a",
+		"!a !b":                    "!a !b",
+		"!a +b":                    "!a b",
+		"+a end !b":                "!b",
+		"+a >a !b end >b":          "!b",
 		strings.Repeat("+a ", 100): "a",
 	} {
 		var turn *Turn
 		for step := range strings.FieldsSeq(script) {
 			switch name := step[1:]; step[0] {
 			case '+', '!':
-				turn = turn.Hand(Wake{ID: name, About: []Target{{URL: name}}, OnlyCI: step[0] == '!'}, nil)
+				wake := Wake{ID: name, About: []Target{{URL: name}}}
+				if step[0] == '+' {
+					wake.BeyondCI = []string{name}
+				}
+				turn = turn.Hand(wake, nil)
 			case '>':
 				turn = turn.Woken(name, nil)
 			case 'e':
@@ -56,7 +60,7 @@ func describe(turn *Turn) string {
 	}
 	var urls []string
 	for _, target := range turn.About() {
-		urls = append(urls, target.URL)
+		urls = append(urls, map[bool]string{true: "!"}[turn.OnlyCI(target.URL)]+target.URL)
 	}
-	return strings.Join(urls, " ") + map[bool]string{true: ", only CI"}[turn.OnlyCI()]
+	return strings.Join(urls, " ")
 }

@@ -35,10 +35,9 @@ func checkBody(body string) error {
 // sign ends a body with its named markers and the agent's. They share the last
 // line, where they count even after a fence that was left open.
 func sign(body string, names ...string) (string, error) {
-	// Other automation may act on a marker anywhere, and this one was not judged.
-	for _, found := range anyMarker.FindAllStringSubmatch(body, -1) {
-		if !slices.ContainsFunc(append([]string{"agent"}, names...), func(name string) bool { return strings.EqualFold(name, found[1]) }) {
-			return "", Deny("body holds the marker %q, which only forgewatch may add; take it out", plain.Line(found[1], 64))
+	for _, found := range markersIn(body) {
+		if !slices.ContainsFunc(append([]string{"agent"}, names...), func(name string) bool { return strings.EqualFold(name, found) }) {
+			return "", Deny("body holds the marker %q, which only forgewatch may add; take it out", plain.Line(found, 64))
 		}
 	}
 	var last []string
@@ -48,6 +47,19 @@ func sign(body string, names ...string) (string, error) {
 		}
 	}
 	return unsigned(body) + "\n\n" + strings.Join(append(last, feedback.Marker), " "), nil
+}
+
+// markersIn returns all that could pass for a named marker: to an edit's check,
+// or to other automation, which may act on one anywhere.
+func markersIn(body string) (names []string) {
+	for _, stored := range []string{body, strings.ReplaceAll(body, "\r", "")} { // A forge may drop those.
+		named, _ := feedback.Markers(stored)
+		names = append(names, named...)
+		for _, found := range anyMarker.FindAllStringSubmatch(stored, -1) {
+			names = append(names, found[1])
+		}
+	}
+	return names
 }
 
 func excerpt(text string) string { return plain.Line(plain.Cut(text, 200), 60) }

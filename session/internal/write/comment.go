@@ -36,7 +36,6 @@ func prepareComment(plan *Plan, arguments json.RawMessage, rights Rights) (err e
 		return err
 	}
 	plan.Item, plan.Summary = w.item, "comment: "+excerpt(w.body)
-	plan.Identity = strings.Join([]string{string(w.replyTo), string(w.edit), string(w.marker), w.body}, "\x00")
 	if w.marker != "" {
 		if err := policy.ValidateMarker(string(w.marker)); err != nil {
 			return err
@@ -45,6 +44,7 @@ func prepareComment(plan *Plan, arguments json.RawMessage, rights Rights) (err e
 	if err := checkBody(w.body); err != nil {
 		return err
 	}
+	plan.Identity = strings.Join([]string{string(w.replyTo), string(w.edit), string(w.marker), essence(unsigned(w.body))}, "\x00")
 	scope := rights.scope(w.item)
 	switch {
 	case w.edit != "" && w.replyTo != "":

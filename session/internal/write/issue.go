@@ -37,7 +37,7 @@ func prepareIssue(plan *Plan, arguments json.RawMessage, rights Rights) (err err
 		return err
 	}
 	w.title = strings.Join(strings.Fields(plain.Text(w.title)), " ")
-	*plan = Plan{Item: w.origin, Summary: "new issue: " + excerpt(w.title), Identity: w.title + "\x00" + w.body, send: w.create}
+	*plan = Plan{Item: w.origin, Summary: "new issue: " + excerpt(w.title), send: w.create}
 	switch length := utf8.RuneCountInString(w.title); {
 	case length == 0:
 		return errors.New("title is empty; give one")
@@ -47,6 +47,7 @@ func prepareIssue(plan *Plan, arguments json.RawMessage, rights Rights) (err err
 	if err := checkBody(w.body); err != nil {
 		return err
 	}
+	plan.Identity = w.title + "\x00" + essence(unsigned(w.body))
 	if err := rights.permit(policy.Effect{Scope: rights.repoScope(w.origin.Repo), Op: policy.CreateIssue}); err != nil {
 		return err
 	}

@@ -44,8 +44,8 @@ func prepareLabels(plan *Plan, arguments json.RawMessage, rights Rights) (err er
 	switch {
 	case rights.scope(w.item) != policy.Claimed:
 		return Deny("labels can be changed only on a session's own issue or pull request. %s", rights.own())
-	case rights.OnlyCI:
-		return Deny("a turn that only failed CI started may not change labels" + proposeInstead)
+	case slices.Contains(rights.OnlyCI, w.item):
+		return Deny("a turn that only failed CI started may not change labels, and nothing else on %s woke this session"+proposeInstead, w.item.URL)
 	}
 	for _, effect := range slices.Concat(effects(policy.LabelAdd, w.add), effects(policy.LabelRemove, w.remove)) {
 		if err := rights.permit(effect); err != nil {
@@ -109,14 +109,15 @@ func (w *labelWrite) change(ctx context.Context, client forge.Client, _ History)
 	}
 	applied, failure := labeler.ChangeLabels(sending, w.item, wanted)
 	unsure := forge.MayHaveLanded(failure)
-	if unsure {
+	if unsure || len(displaced) > 0 { // Not every server enforces its scopes.
 		checking, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
 		if now, err := labeler.Labels(checking, w.item); err == nil {
-			applied, unsure = inEffect(wanted, now), false
+			displaced = slices.DeleteFunc(displaced, func(label forge.Label) bool { return slices.Contains(wanted.Remove, label) })
+			applied, unsure = inEffect(forge.LabelChange{Add: wanted.Add, Remove: slices.Concat(wanted.Remove, displaced)}, now), false
 		}
 	}
-	return labelOutcome(wanted, applied, displaced, failure, unsure), nil
+	return labelOutcome(wanted, applied, failure, unsure), nil
 }
 
 // inEffect returns the part of a change that an item's labels show.
@@ -130,13 +131,8 @@ func inEffect(change forge.LabelChange, now []forge.Label) forge.LabelChange {
 	}
 }
 
-func labelOutcome(wanted, applied forge.LabelChange, displaced []forge.Label, failure error, unsure bool) Outcome {
+func labelOutcome(wanted, applied forge.LabelChange, failure error, unsure bool) Outcome {
 	removed := names(applied.Remove)
-	for _, label := range displaced {
-		if slices.ContainsFunc(applied.Add, func(added forge.Label) bool { return added.Scope == label.Scope }) && !slices.Contains(removed, label.Name) {
-			removed = append(removed, label.Name)
-		}
-	}
 	made := describeChange("added", names(applied.Add), "removed", removed)
 	left := describeChange("add", without(names(wanted.Add), names(applied.Add)), "remove", without(names(wanted.Remove), removed))
 	switch {

@@ -48,13 +48,14 @@ func (c creation) once(ctx, sending context.Context, doubted time.Time) (Outcome
 		". It was not seen on the forge, but may yet appear. If you repeat exactly this call, forgewatch looks for it first"}, nil
 }
 
-// sameText ignores what a forge trims, and what its client adds to keep a body inert.
-func sameText(a, b string) bool {
-	essence := func(r rune) rune {
+func sameText(a, b string) bool { return essence(a) == essence(b) }
+
+// essence leaves out what a forge trims, and what its client adds to keep a body inert.
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '\\' {
 			return -1
 		}
 		return r
-	}
-	return strings.Map(essence, a) == strings.Map(essence, b)
+	}, text)
 }

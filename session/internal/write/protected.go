@@ -84,6 +84,9 @@ func parseProtected(data []byte) (listed []string, err error) {
 		case nil, *ast.NullNode, *ast.DirectiveNode:
 		case *ast.MappingNode:
 			for _, pair := range top.Values {
+				if pair.Key.IsMergeKey() {
+					err = errors.Join(err, errors.New("it has a merge key"))
+				}
 				key, _ := scalar(pair.Key)
 				if strings.ReplaceAll(policy.FoldLabel(key), "-", "") == "protectedlabels" {
 					names, failure := scalars(pair.Value)
@@ -101,7 +104,7 @@ func parseProtected(data []byte) (listed []string, err error) {
 // brackets, so it is an error, and each of its parts is protected all the same.
 func scalars(value ast.Node) (names []string, err error) {
 	notNames := errors.New("its protectedLabels is not a list of names")
-	switch value := value.(type) {
+	switch value := bare(value).(type) {
 	case *ast.NullNode:
 	case *ast.SequenceNode:
 		for _, item := range value.Values {
@@ -120,10 +123,22 @@ func scalars(value ast.Node) (names []string, err error) {
 
 // scalar returns a value as it was written, so that 1.10 keeps its zero.
 func scalar(value ast.Node) (string, bool) {
-	switch value.(type) {
+	switch value = bare(value); value.(type) {
 	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
 		return value.GetToken().Value, true
 	default:
 		return "", false
+	}
+}
+
+// bare returns a value without its anchor and tag.
+func bare(value ast.Node) ast.Node {
+	switch value := value.(type) {
+	case *ast.AnchorNode:
+		return bare(value.Value)
+	case *ast.TagNode:
+		return bare(value.Value)
+	default:
+		return value
 	}
 }

@@ -19,6 +19,8 @@ func TestParseProtected(t *testing.T) {
 		{"\ufeff---\r\nprotected_labels:\r\n  - é # why\r\n  - \"agent/*\"", []string{"é", "agent/*"}, false},
 		{"\xff\xfep\x00r\x00o\x00t\x00e\x00c\x00t\x00e\x00d\x00L\x00a\x00b\x00e\x00l\x00s\x00:\x00 \x00[\x00a\x00]\x00", []string{"a"}, false},
 		{"protectedLabels: [a]\nprotectedLabels: [b]\n", []string{"a", "b"}, false},
+		{"protectedLabels: &all [a, &one b, !!str 1]\n", []string{"a", "b", "1"}, false},
+		{"base: &base\n  protectedLabels: [a]\n<<: *base\n", nil, true},
 		{"protectedLabels: a, b\n", []string{"a", " b"}, true},
 		{"protectedLabels:\n- a\n- b: c\n", []string{"a"}, true},
 		{"protectedLabels: [a\n", nil, true},

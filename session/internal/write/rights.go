@@ -18,8 +18,10 @@ type Rights struct {
 	Targets []forge.Ref
 	// Claimed are its own items, and the repositories of Near are its own.
 	Claimed, Near []forge.Ref
-	// Woken says that forgewatch started the turn, and OnlyCI that failed checks alone did.
-	Woken, OnlyCI bool
+	// Woken says that forgewatch started the turn.
+	Woken bool
+	// OnlyCI are those of Claimed on which nothing but failed checks started it.
+	OnlyCI []forge.Ref
 }
 
 func (r Rights) scope(item forge.Ref) policy.Scope {
@@ -43,6 +45,12 @@ func (r Rights) item(url string) (forge.Ref, error) {
 		ref, err := r.Parse(url)
 		if err != nil {
 			return ref, fmt.Errorf("the URL is not valid: %w", err)
+		}
+		// Where issues and pull requests share their numbers, either URL reaches the item.
+		for _, own := range r.Claimed {
+			if own.Repo == ref.Repo && own.Short() == ref.Short() {
+				return own, nil
+			}
 		}
 		return ref, nil
 	case len(r.Targets) == 0:
