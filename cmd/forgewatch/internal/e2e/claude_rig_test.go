@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -87,16 +86,16 @@ func (c *claudeCode) told(term *terminal, text string) {
 // idle waits for the model's latest answer, and for the turn to end.
 func (c *claudeCode) idle(term *terminal) {
 	c.t.Helper()
-	term.await(c.lastAnswer())
+	term.await(c.model.lastAnswer())
 	term.awaitGone("esc to interrupt")
 }
 
 // ask enters a prompt, and waits for its turn to end.
 func (c *claudeCode) ask(term *terminal, prompt string) {
 	c.t.Helper()
-	before := c.lastAnswer()
+	before := c.model.lastAnswer()
 	term.enter(prompt)
-	eventually(c.t, "an answer to "+prompt, func() bool { return c.lastAnswer() != before })
+	eventually(c.t, "an answer to "+prompt, func() bool { return c.model.lastAnswer() != before })
 	c.idle(term)
 }
 
@@ -123,10 +122,4 @@ func (c *claudeCode) settings() string {
 	data, err := os.ReadFile(c.path(".claude/settings.json"))
 	must(c.t, err)
 	return string(data)
-}
-
-func (c *claudeCode) lastAnswer() string {
-	c.model.mu.Lock()
-	defer c.model.mu.Unlock()
-	return fmt.Sprintf("Answer %d.", c.model.answers)
 }

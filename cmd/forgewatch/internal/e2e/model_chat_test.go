@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 // serveChat speaks OpenAI's streaming chat completions.
@@ -23,19 +24,26 @@ func (m *model) serveChat(w http.ResponseWriter, r *http.Request) {
 	}
 	var req request
 	for _, tool := range body.Tools {
+		if tool.Function.Name == "subagent" {
+			tool.Function.Name = "Agent"
+		}
 		req.tools = append(req.tools, tool.Function.Name)
 	}
 	for _, each := range body.Messages {
 		if each.Role == "system" {
 			req.system += textOf(each.Content)
 		} else {
-			req.messages = append(req.messages, message{each.Role, textOf(each.Content)})
+			text := strings.TrimPrefix(textOf(each.Content), "You are a subagent spawned by another session.\n")
+			req.messages = append(req.messages, message{each.Role, text})
 		}
 	}
 
 	reply := m.answer(req)
 	delta, finish := object{"role": "assistant", "content": reply.text}, "stop"
 	if reply.tool != "" {
+		if reply.tool == "Agent" {
+			reply.tool, reply.arguments["agent"] = "subagent", "general"
+		}
 		function := object{"name": reply.tool, "arguments": toJSON(m.t, reply.arguments)}
 		call := object{"index": 0, "id": fmt.Sprint("call_", len(req.messages)), "type": "function", "function": function}
 		delta, finish = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"

@@ -21,6 +21,7 @@ type model struct {
 	mu       sync.Mutex
 	requests []request
 	answers  int
+	puppet   *puppet
 }
 
 // generatedTitle is what the model names every session.
@@ -66,6 +67,7 @@ var orders = []struct {
 		id, url, _ := strings.Cut(rest, " work on ")
 		return object{"session_id": id, "target": url}
 	}},
+	{"reply ", "post_comment", func(body string) object { return object{"body": body} }},
 	{"run ", "shell", func(command string) object { return object{"command": command} }},
 }
 
@@ -74,17 +76,29 @@ func (m *model) answer(req request) reply {
 		return reply{text: generatedTitle}
 	}
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.requests = append(m.requests, req)
+	puppet := m.puppet
+	m.mu.Unlock()
+	if call, ok := puppet.answer(req); ok {
+		return call
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	last := req.last()
 	for _, order := range orders {
-		tool := slices.IndexFunc(req.tools, func(name string) bool { return strings.HasSuffix(name, order.tool) })
-		if rest, ok := strings.CutPrefix(last.text, order.start); ok && last.role == "user" && tool >= 0 {
-			return reply{tool: req.tools[tool], arguments: order.arguments(rest)}
+		tool := req.tool(order.tool)
+		if rest, ok := strings.CutPrefix(last.text, order.start); ok && last.role == "user" && tool != "" {
+			return reply{tool: tool, arguments: order.arguments(rest)}
 		}
 	}
 	m.answers++
 	return reply{text: fmt.Sprintf("Answer %d.", m.answers)}
+}
+
+func (m *model) lastAnswer() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return fmt.Sprintf("Answer %d.", m.answers)
 }
 
 // seen returns the requests of the agent's turns, oldest first.
@@ -104,6 +118,16 @@ func (m *model) latest() request {
 }
 
 func (r request) last() message { return r.messages[len(r.messages)-1] }
+
+// tool returns the host's name for a tool, or "" if it is not offered.
+func (r request) tool(name string) string {
+	for _, offered := range r.tools {
+		if strings.HasSuffix(offered, name) {
+			return offered
+		}
+	}
+	return ""
+}
 
 // count returns how many messages have the text.
 func (r request) count(text string) (n int) {
