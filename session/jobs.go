@@ -2,6 +2,8 @@ package session
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,6 +17,8 @@ const (
 	maxLogs     = 5
 	logsTimeout = 90 * time.Second
 	maxJobs     = 10
+	// jobsLifetime is how long a failure's jobs serve the other sessions that have its pull request.
+	jobsLifetime = 10 * time.Minute
 )
 
 // failure is a failed check that is about to be sent.
@@ -52,34 +56,60 @@ func (s *Service) readJobs(failures []failure, gate feedback.Gate) map[itemKey][
 	ctx, cancel := context.WithTimeout(s.running, logsTimeout)
 	defer cancel()
 	reports := map[itemKey][]feedback.JobReport{}
-	trusted := map[forge.Ref]bool{}
-	logs := 0
+	logsLeft := maxLogs
 	for _, f := range failures {
-		client, _ := s.forges.Client(f.ref.Repo.Server)
-		reader, ok := client.(forge.JobReader)
-		if !ok || logs >= maxLogs {
-			continue
+		if logsLeft == 0 {
+			break
 		}
-		jobs, err := reader.FailedJobs(ctx, f.ref, f.check)
-		s.logUnread(f.ref, err)
-		if _, asked := trusted[f.ref]; !asked && len(jobs) > 0 {
-			// A log is the output of the author's code, so it is the author's word.
-			trusted[f.ref] = gate.Trusts(f.author, func() bool {
-				canWrite, err := client.CanWrite(ctx, f.ref.Repo, f.author)
-				return canWrite && err == nil
-			})
-		}
-		for _, job := range jobs[:min(len(jobs), maxJobs)] {
-			report := feedback.JobReport{Job: job}
-			if trusted[f.ref] && logs < maxLogs {
-				logs++
-				report.Excerpt, err = readLog(ctx, reader, f.ref, job)
-				s.logUnread(f.ref, err)
-			}
-			reports[keyOf(f.item)] = append(reports[keyOf(f.item)], report)
+		read := s.jobs.Get(ctx, jobsKey{keyOf(f.item), logsLeft, fmt.Sprintf("%#v", gate)}, func() (jobsRead, bool) {
+			return s.readFailure(ctx, f, gate, logsLeft)
+		})
+		if logsLeft -= read.logs; len(read.reports) > 0 {
+			reports[keyOf(f.item)] = read.reports
 		}
 	}
 	return reports
+}
+
+// jobsKey is all that the reading of a failure's jobs depends on.
+type jobsKey struct {
+	failure itemKey
+	logs    int
+	gate    string
+}
+
+// jobsRead are the jobs of one failure, and how many of their logs were asked for.
+type jobsRead struct {
+	reports []feedback.JobReport
+	logs    int
+}
+
+func (s *Service) readFailure(ctx context.Context, f failure, gate feedback.Gate, logs int) (read jobsRead, whole bool) {
+	client, _ := s.forges.Client(f.ref.Repo.Server)
+	reader, ok := client.(forge.JobReader)
+	if !ok {
+		return read, false
+	}
+	jobs, problem := reader.FailedJobs(ctx, f.ref, f.check)
+	// A log is the output of the author's code, so it is the author's word.
+	trusted := len(jobs) > 0 && gate.Trusts(f.author, func() bool {
+		canWrite, err := client.CanWrite(ctx, f.ref.Repo, f.author)
+		problem = errors.Join(problem, err)
+		return canWrite && err == nil
+	})
+	for _, job := range jobs[:min(len(jobs), maxJobs)] {
+		report := feedback.JobReport{Job: job}
+		if trusted && read.logs < logs {
+			var err error
+			report.Excerpt, err = readLog(ctx, reader, f.ref, job)
+			read.logs, problem = read.logs+1, errors.Join(problem, err)
+		}
+		read.reports = append(read.reports, report)
+	}
+	if problem != nil {
+		s.log.Warn("cannot read a failed job", "request", f.ref.URL, "error", oneLine(problem.Error(), maxNoticeText))
+	}
+	return read, problem == nil
 }
 
 func readLog(ctx context.Context, reader forge.JobReader, ref forge.Ref, job forge.Job) (string, error) {
@@ -89,10 +119,4 @@ func readLog(ctx context.Context, reader forge.JobReader, ref forge.Ref, job for
 	}
 	defer func() { _ = log.Close() }()
 	return joblog.Excerpt(log)
-}
-
-func (s *Service) logUnread(ref forge.Ref, err error) {
-	if err != nil {
-		s.log.Warn("cannot read a failed job", "request", ref.URL, "error", oneLine(err.Error(), maxNoticeText))
-	}
 }

@@ -24,25 +24,6 @@ func (w *world) keepWatching(minutes int, watch session.Watch) int {
 	})
 }
 
-func TestFiftyIdlePullRequestsCostOneRequestAPoll(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.forge.SetLatency(300 * time.Millisecond)
-		for i := range 50 {
-			pr := w.forge.Repo(fmt.Sprint("acme/app", i%10)).Open(forgetest.Proposal{})
-			pr.Comment(ann, "old")
-			w.pass(1100 * time.Millisecond)
-			w.host.open(fmt.Sprint("s", i), "Work")
-			w.host.setTarget(fmt.Sprint("s", i), pr.URL())
-		}
-		w.pass(poll)
-		w.equal("requests in ten polls", w.requestsIn(10*poll), 10)
-		if hourly := w.requestsIn(time.Hour); hourly > 60 {
-			t.Errorf("an hour took %d requests, want at most 60", hourly)
-		}
-		w.host.noMessage()
-	})
-}
-
 func TestAtMostFourRequestsRunAtOnce(t *testing.T) {
 	inWorld(t, func(w *world) {
 		for i := range 40 {

@@ -19,6 +19,7 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/lease"
 	"github.com/forgewatch/forgewatch/session/internal/schedule"
+	"github.com/forgewatch/forgewatch/session/internal/shared"
 	"github.com/forgewatch/forgewatch/session/internal/store"
 	"github.com/forgewatch/forgewatch/session/internal/task"
 	"github.com/forgewatch/forgewatch/target/checkout"
@@ -56,6 +57,7 @@ type Service struct {
 	log          *slog.Logger
 	wakeFiles    wakeFiles
 	readCheckout func(context.Context, string) (checkout.Checkout, error)
+	jobs         *shared.Results[jobsKey, jobsRead]
 
 	work       chan func()
 	quit       context.CancelFunc
@@ -109,7 +111,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		store: db, settings: config.Settings, options: map[hostPlace]Options{},
 		clients: map[*Client]struct{}{}, observers: map[*Client]func(string, *Summary){}, hosts: map[hostPlace][]*Client{},
 		views: map[viewKey]*view{}, dirty: map[*view]struct{}{}, leases: lease.NewBook[*view, *Client](),
-		tasks: openTasks(config.Settings.Tasks), writing: map[string]bool{},
+		tasks: openTasks(config.Settings.Tasks), writing: map[string]bool{}, jobs: shared.NewResults[jobsKey, jobsRead](jobsLifetime),
 	}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)

@@ -3,9 +3,11 @@ package session_test
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -54,9 +56,17 @@ type world struct {
 	settings        session.Settings
 	service         *session.Service
 	host            *host
+	logged          byteCount
 
 	mu        sync.Mutex
 	checkouts map[string]checkout.Checkout
+}
+
+type byteCount struct{ atomic.Int64 }
+
+func (c *byteCount) Write(p []byte) (int, error) {
+	c.Add(int64(len(p)))
+	return len(p), nil
 }
 
 // inWorld runs a test in a bubble, with the default settings as changed by tune.
@@ -83,7 +93,7 @@ func inWorld(t *testing.T, test func(*world), tune ...func(*session.Settings)) {
 func (w *world) start() {
 	w.t.Helper()
 	service, err := session.Open(w.t.Context(), session.Config{
-		Database: w.database, Settings: w.settings, ReadCheckout: w.readCheckout,
+		Database: w.database, Settings: w.settings, ReadCheckout: w.readCheckout, Log: slog.New(slog.NewTextHandler(&w.logged, nil)),
 		Forges: w.network.Registry(github.Provider(), gitlab.Provider(), forgejo.Provider()),
 	})
 	w.must(err)
