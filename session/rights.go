@@ -12,14 +12,14 @@ import (
 // beginTurn stores, before a waking message is handed over, what its turn will be about.
 func (s *Service) beginTurn(v *view, id string, carried []feedback.Item, waking map[itemKey]bool) error {
 	c := v.conversation
-	wake := turn.Wake{ID: id, About: c.about(carried)}
-	for _, item := range carried {
-		if waking[keyOf(item)] && item.Kind != feedback.FailedCheck && !slices.Contains(wake.BeyondCI, item.Request) {
-			wake.BeyondCI = append(wake.BeyondCI, item.Request)
-		}
-	}
+	beyondCI := c.about(slices.DeleteFunc(slices.Clone(carried), func(item feedback.Item) bool {
+		return !waking[keyOf(item)] || item.Kind == feedback.FailedCheck
+	}))
+	rest := slices.DeleteFunc(c.about(carried), func(t turn.Target) bool { return slices.Contains(beyondCI, t) })
+	parts := []turn.Wake{{ID: id, About: beyondCI}, {ID: id, About: rest, OnlyCI: true}}
+	parts = slices.DeleteFunc(parts, func(part turn.Wake) bool { return len(part.About) == 0 })
 	record := c.Session
-	record.Turn = c.Turn.Hand(wake, c.turnTargets())
+	record.Turn = c.Turn.Hand(parts, c.turnTargets())
 	return s.saveRecord(v, record)
 }
 

@@ -102,3 +102,22 @@ func TestFailedCIOnANewTargetDoesNotLetAWokenTurnLabelIt(t *testing.T) {
 		w.write("update_labels", args{"url": pr.URL(), "add": []string{"bug"}})
 	}, allowing(policy.Claimed))
 }
+
+func TestOneMessageCanOpenTheLabelsOfOnlyOneOfItsPullRequests(t *testing.T) {
+	inWorld(t, func(w *world) {
+		reviewed, failing := w.open(), w.repo.Open(forgetest.Proposal{})
+		w.defineLabels("bug")
+		w.host.setTarget("s", reviewed.URL(), failing.URL())
+		w.pass(poll)
+		w.must(w.service.SetPaused("s", true))
+		failing.Check(forgetest.Check{Workflow: "CI", Name: "test", State: forge.CheckFailed})
+		reviewed.Comment(ann, "Please look at this.")
+		w.pass(settled)
+		w.must(w.service.SetPaused("s", false))
+		w.pass(poll)
+		w.host.message()
+		w.refused("update_labels", args{"url": failing.URL(), "add": []string{"bug"}}, "Denied", "only failed CI")
+		w.write("post_comment", args{"url": failing.URL(), "body": "Fixing it."})
+		w.write("update_labels", args{"url": reviewed.URL(), "add": []string{"bug"}})
+	}, allowing(policy.Claimed))
+}

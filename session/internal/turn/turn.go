@@ -20,13 +20,13 @@ type Turn struct {
 	Ended    bool `json:"ended,omitempty"`
 }
 
-// Wake is a message that starts a turn.
+// Wake is a message that starts a turn, or the part of one that is, or is not, only CI.
 type Wake struct {
 	ID string `json:"id"`
 	// About are the pull requests that it has news of.
 	About []Target `json:"about"`
-	// BeyondCI are the URLs of those on which more than failed checks made it a wake.
-	BeyondCI []string `json:"beyondCI,omitempty"`
+	// OnlyCI says that, on those, nothing but failed checks made it a wake.
+	OnlyCI bool `json:"onlyCI,omitempty"`
 }
 
 // Target is a session's target.
@@ -53,7 +53,9 @@ func (t *Turn) About() []Target {
 
 // OnlyCI reports whether, of a pull request's news, nothing but failed checks started the turn.
 func (t *Turn) OnlyCI(url string) bool {
-	return !slices.ContainsFunc(t.Wakes, func(w Wake) bool { return slices.Contains(w.BeyondCI, url) })
+	return !slices.ContainsFunc(t.Wakes, func(w Wake) bool {
+		return !w.OnlyCI && slices.ContainsFunc(w.About, func(about Target) bool { return about.URL == url })
+	})
 }
 
 // Vouch returns a target without any issue that the agent gave it with no
@@ -75,12 +77,13 @@ func (t *Turn) Vouch(target Target) Target {
 }
 
 // Hand notes that a waking message goes to the host. It joins the messages of a turn under way.
-func (t *Turn) Hand(wake Wake, targets []Target) *Turn {
+func (t *Turn) Hand(parts []Wake, targets []Target) *Turn {
 	next := t.ours(targets)
 	if !t.IsOurs() || t.Ended {
 		next.Wakes = nil
 	}
-	next.Wakes = append(slices.DeleteFunc(next.Wakes, func(w Wake) bool { return w.ID == wake.ID }), wake)
+	repeated := func(w Wake) bool { return slices.ContainsFunc(parts, func(part Wake) bool { return part.ID == w.ID }) }
+	next.Wakes = append(slices.DeleteFunc(next.Wakes, repeated), parts...)
 	next.Wakes = next.Wakes[max(0, len(next.Wakes)-maxWakes):]
 	return next
 }

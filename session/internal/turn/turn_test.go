@@ -35,11 +35,7 @@ func TestWhatATurnIsAbout(t *testing.T) {
 		for step := range strings.FieldsSeq(script) {
 			switch name := step[1:]; step[0] {
 			case '+', '!':
-				wake := Wake{ID: name, About: []Target{{URL: name}}}
-				if step[0] == '+' {
-					wake.BeyondCI = []string{name}
-				}
-				turn = turn.Hand(wake, nil)
+				turn = turn.Hand([]Wake{{ID: name, About: []Target{{URL: name}}, OnlyCI: step[0] == '!'}}, nil)
 			case '>':
 				turn = turn.Woken(name, nil)
 			case 'e':
