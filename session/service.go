@@ -160,8 +160,10 @@ func (s *Service) shutDown() error {
 	defer grace.Stop()
 	s.deliveries.Wait()
 	_ = s.do(func() { s.drained = true })
-	s.writes.Wait()
-	s.quit()
+	go func() { // A hung file system heeds no context.
+		s.writes.Wait()
+		s.quit()
+	}()
 	<-s.stopped
 	return s.store.Close()
 }

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -109,4 +110,19 @@ func TestAWokenAgentCannotSwapItsTaskByChangingTheIssue(t *testing.T) {
 		w.wake(second)
 		w.contains(own(), "trigger_count: 3\n")
 	}, func(s *session.Settings) { s.MaxWakes = 9 })
+}
+
+func TestNoSecondWakeOvertakesTheCap(t *testing.T) {
+	inWorld(t, func(w *world) {
+		pr := w.open()
+		w.task("a", pr.URL(), "max_triggers: 1\n")
+		w.host.set(&w.host.onDeliver, func(context.Context) error {
+			pr.Comment(ann, "And this.")
+			time.Sleep(2 * time.Second)
+			return nil
+		})
+		pr.Comment(ann, "Please look at this.")
+		w.pass(time.Minute)
+		w.host.message()
+	}, func(s *session.Settings) { s.Quiet, s.Poll = 0, time.Second })
 }
