@@ -1,0 +1,63 @@
+//go:build realprograms && linux
+
+package bench
+
+import (
+	"io/fs"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// BenchmarkIdle watches a daemon with 50 sessions and the default settings between two polls.
+func BenchmarkIdle(b *testing.B) {
+	r := newRig(b, nil).load(size(50, 2), 1)
+	time.Sleep(size(10*time.Second, 0)) // Go's scavenger is still returning the memory that loading took.
+	switches, writes := r.daemon.switches(), r.noteWrites()
+	r.forge.ResetStats()
+	time.Sleep(size(20*time.Second, 100*time.Millisecond))
+	report(b, r.daemon.switches()-switches, "switches")
+	writes()
+	if r.forge.Stats().Requests > 0 {
+		b.Fatal("a poll fell into the stretch")
+	}
+}
+
+// BenchmarkUnchangedPolls counts what the daemon writes in polls that find no change.
+func BenchmarkUnchangedPolls(b *testing.B) {
+	r := newRig(b, object{"pollSeconds": 1}).load(size(50, 2), 1)
+	r.poll()
+	writes := r.noteWrites()
+	for range size(5, 1) {
+		r.poll()
+	}
+	writes()
+}
+
+// noteWrites returns a function that reports the writes since. It also looks at
+// the files, because Linux counts no bytes for a file system in memory.
+func (r *rig) noteWrites() func() {
+	written, before := r.daemon.written(), r.modified()
+	return func() {
+		changed := 0
+		for path, at := range r.modified() {
+			if !at.Equal(before[path]) {
+				changed++
+			}
+		}
+		report(r.b, r.daemon.written()-written, "bytes-written")
+		report(r.b, changed, "files-changed")
+	}
+}
+
+// modified returns when each of the daemon's files and folders was last written.
+func (r *rig) modified() map[string]time.Time {
+	times := map[string]time.Time{}
+	must(r.b, filepath.Walk(r.state(), func(path string, info fs.FileInfo, err error) error {
+		if err == nil {
+			times[path] = info.ModTime()
+		}
+		return err
+	}))
+	return times
+}

@@ -1,0 +1,25 @@
+// With -profiles, overlay.json adds this file to the binary under test.
+
+package main
+
+import (
+	"net"
+	"net/http"
+	_ "net/http/pprof"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+)
+
+func init() {
+	if !slices.Contains(os.Args, "serve") {
+		return
+	}
+	runtime.MemProfileRate = 16 << 10
+	listener, err := net.Listen("unix", filepath.Join(os.Getenv("HOME"), "pprof.sock"))
+	if err != nil {
+		panic(err)
+	}
+	go http.Serve(listener, nil)
+}
