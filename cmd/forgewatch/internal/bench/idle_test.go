@@ -12,26 +12,18 @@ import (
 // BenchmarkIdle watches a daemon with 50 sessions and the default settings between two polls.
 func BenchmarkIdle(b *testing.B) {
 	r := newRig(b, nil).load(size(50, 2), 1)
-	time.Sleep(size(10*time.Second, 0)) // Go's scavenger is still returning the memory that loading took.
+	loaded := r.daemon.switches()
+	// The last deadline that a lookup leaves is the closing of its connection, 30 seconds later.
+	time.Sleep(size(32*time.Second, 0))
 	switches, writes := r.daemon.switches(), r.noteWrites()
 	r.forge.ResetStats()
 	time.Sleep(size(20*time.Second, 100*time.Millisecond))
+	report(b, switches-loaded, "switches-before")
 	report(b, r.daemon.switches()-switches, "switches")
 	writes()
 	if r.forge.Stats().Requests > 0 {
 		b.Fatal("a poll fell into the stretch")
 	}
-}
-
-// BenchmarkUnchangedPolls counts what the daemon writes in polls that find no change.
-func BenchmarkUnchangedPolls(b *testing.B) {
-	r := newRig(b, object{"pollSeconds": 1}).load(size(50, 2), 1)
-	r.poll()
-	writes := r.noteWrites()
-	for range size(5, 1) {
-		r.poll()
-	}
-	writes()
 }
 
 // noteWrites returns a function that reports the writes since. It also looks at

@@ -17,10 +17,12 @@ func BenchmarkRequests(b *testing.B) {
 	r := newRig(b, object{"pollSeconds": 1}).load(size(50, 2), 1)
 	r.poll()
 	r.forge.ResetStats()
+	writes := r.noteWrites()
 	var polls float64
 	for range size(5, 1) {
 		polls += r.poll()
 	}
+	writes()
 	stats := r.forge.Stats()
 	report(b, float64(stats.Requests)/polls, "requests/poll")
 	report(b, float64(stats.Points)/polls, "points/poll")
