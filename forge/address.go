@@ -12,7 +12,9 @@ import (
 const maxURLBytes = 2048
 
 var (
-	hostPattern    = regexp.MustCompile(`^([a-z0-9_]([a-z0-9_.-]*[a-z0-9])?|\[[0-9a-f:.]+\])(:[0-9]{1,5})?$`)
+	errTooLong = fmt.Errorf("it is longer than %d characters", maxURLBytes)
+
+	hostPattern    = regexp.MustCompile(`^(\w([\w.-]*[[:alnum:]])?|\[[[:xdigit:]:.]+\])(:[0-9]{1,5})?$`)
 	segmentPattern = regexp.MustCompile(`^[\w.+~-]*[\w+~-][\w.+~-]*$`)
 )
 
@@ -27,7 +29,7 @@ type address struct {
 // text, which may hold a password.
 func parseAddress(text string) (address, error) {
 	if len(text) > maxURLBytes {
-		return address{}, fmt.Errorf("it is longer than %d characters", maxURLBytes)
+		return address{}, errTooLong
 	}
 	text = strings.TrimSpace(strings.TrimRight(strings.TrimLeft(strings.TrimSpace(text), "<(\"'`"), ">)\"'`.,;"))
 	if !strings.Contains(text, "://") {
@@ -39,11 +41,10 @@ func parseAddress(text string) (address, error) {
 		return address{}, errors.New("it is not a web address")
 	}
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	host := strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
-	if !hostPattern.MatchString(host) {
+	if !hostPattern.MatchString(u.Host) { // In lower case, "gİthub.com" would pass for another host.
 		return address{}, errors.New("it names no server")
 	}
-	return address{u.Scheme, host, splitPath(u.Path)}, nil
+	return address{u.Scheme, strings.TrimSuffix(strings.ToLower(u.Host), defaultPort), splitPath(u.Path)}, nil
 }
 
 func splitPath(path string) []string {
@@ -75,12 +76,14 @@ func NormalizeServerURL(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(a.segments) == 0 {
-		return a.origin(), nil
-	}
 	subpath := strings.Join(a.segments, "/")
-	if !validPath(subpath) {
+	server := strings.TrimSuffix(a.origin()+"/"+subpath, "/")
+	switch {
+	case subpath != "" && !validPath(subpath), strings.HasSuffix(subpath, "."): // That would read as a full stop.
 		return "", errors.New("its path has unusual characters")
+	case len(server) > maxURLBytes:
+		return "", errTooLong
+	default:
+		return server, nil
 	}
-	return a.origin() + "/" + subpath, nil
 }

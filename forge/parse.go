@@ -23,7 +23,7 @@ func (r *Registry) Parse(text string, hints Hints) (Ref, error) {
 	})
 	for _, k := range known {
 		if segments, ok := a.below(k.address); ok {
-			if ref, ok := k.provider.ParsePath(k.server, segments, true); ok && validPath(ref.Repo.Path) {
+			if ref, ok := k.provider.ParsePath(k.server, segments, true); ok && storable(ref) {
 				return ref, nil
 			}
 		}
@@ -37,11 +37,16 @@ func (r *Registry) Parse(text string, hints Hints) (Ref, error) {
 		if len(known) > 0 && !provider.AnyHost {
 			continue
 		}
-		if ref, ok := provider.ParsePath(Server{provider.Kind, a.origin()}, segments, false); ok && validPath(ref.Repo.Path) {
+		if ref, ok := provider.ParsePath(Server{provider.Kind, a.origin()}, segments, false); ok && storable(ref) {
 			return ref, nil
 		}
 	}
 	return Ref{}, r.notAnItem("it does not lead to one pull request, merge request or issue", known)
+}
+
+// storable reports whether a reference's URL is safe, and will parse to the same again.
+func storable(ref Ref) bool {
+	return validPath(ref.Repo.Path) && !strings.HasSuffix(ref.Repo.Path, ".git") && len(ref.URL) <= maxURLBytes
 }
 
 func (r *Registry) notAnItem(cause string, known []knownServer) error {

@@ -54,6 +54,7 @@ func TestParseRefusesWithAnExample(t *testing.T) {
 		"", "#7", "javascript:alert(1)", "https://me:secret@github.com/acme/app", "github.com/acme/app/pull/0",
 		"github.com/acme/app/pulls/7", "gitlab.com/a/b/pull/7", "github.com/a/../pull/7", "github.com/a/b%1b/pull/7",
 		"github.com/a/b/pull/99999999999", "github.com/a/b/pull/7?" + strings.Repeat("x", 3000),
+		"github.com/a/" + strings.Repeat("b", 2025) + "/pull/7", // Too long once it has a scheme.
 	} {
 		ref, err := allForges().Parse(input, nil)
 		if err == nil || !strings.Contains(err.Error(), "/acme/app/") || strings.Contains(err.Error(), "secret") {

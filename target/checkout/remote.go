@@ -17,7 +17,7 @@ const sshTimeout = 5 * time.Second
 
 var (
 	// scpPattern is git's short form for SSH: [user@]host:path.
-	scpPattern = regexp.MustCompile(`^(?:[^/]*@)?(\[[^/\]]+\]|[^/:@]+):([^:@]+)$`)
+	scpPattern = regexp.MustCompile(`^(?:[^/:]*@)?(\[[^/\]]+\]|[^/:@]+):([^:@]+)$`)
 	// hostPattern keeps a checkout from passing ssh an option or shell syntax.
 	hostPattern = regexp.MustCompile(`^(\w[\w.-]*|\[[0-9A-Fa-f:.]+\])(:[0-9]+)?$`)
 )
@@ -42,8 +42,9 @@ func parseRemote(text string) forge.Remote {
 	case "ssh", "git+ssh", "ssh+git", "git": // None of these tells the web's port.
 		remote.Scheme, remote.Host = "ssh", strings.TrimSuffix(u.Host, ":"+u.Port())
 	}
-	// An @ after the host ends a password that had a /, ? or # in it.
-	if !hostPattern.MatchString(remote.Host) || remote.Path == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	// The host is checked as written: in lower case, "gİthub.com" would pass for another.
+	// An @ after it ends a password that had a /, ? or # in it.
+	if remote.Host == "" || !hostPattern.MatchString(strings.TrimSuffix(u.Host, ":")) || remote.Path == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return forge.Remote{}
 	}
 	return remote
