@@ -40,14 +40,18 @@ type Look struct {
 // Compare returns the items to record, and the authors whose items cannot be
 // judged until their permission is looked up.
 func Compare(look Look) (changed []Item, unjudged []forge.Author) {
-	c := comparison{Look: look, ledger: map[string]Item{}, dirty: map[string]bool{}, addressed: map[string]bool{}}
+	c := comparison{
+		Look: look, ledger: make(map[string]Item, len(look.Ledger)), dirty: map[string]bool{}, addressed: map[string]bool{},
+		findings: map[string]tally{}, unsent: map[string]tally{},
+		doubts: doubts{inThread: map[string][]doubt{}, byLogin: map[string][]doubt{}, calling: map[string][]doubt{}},
+	}
 	for _, item := range look.Ledger {
 		c.ledger[item.ID] = item
 	}
-	c.comments = slices.SortedStableFunc(slices.Values(look.Feedback.Comments), func(a, b forge.Comment) int {
-		return a.Published.Compare(b.Published)
-	})
+	c.comments = slices.Clone(look.Feedback.Comments)
+	slices.SortStableFunc(c.comments, func(a, b forge.Comment) int { return a.Published.Compare(b.Published) })
 	for _, comment := range c.comments {
+		c.findings[comment.Review] = c.findings[comment.Review].with(comment)
 		if comment.Surface == forge.SurfaceReview && addressesAgent(comment.Body) && !signed(comment.Body) {
 			c.addressed[comment.ID] = true
 		}
@@ -58,6 +62,7 @@ func Compare(look Look) (changed []Item, unjudged []forge.Author) {
 	c.dropDeleted()
 	c.ripen()
 
+	changed = slices.Grow(changed, len(c.dirty))
 	for id := range c.dirty {
 		changed = append(changed, c.ledger[id])
 	}
@@ -74,7 +79,10 @@ type comparison struct {
 	comments  []forge.Comment // oldest first
 	ledger    map[string]Item
 	dirty     map[string]bool
-	addressed map[string]bool // reviews whose body starts with "agent:"
+	addressed map[string]bool  // reviews whose body starts with "agent:"
+	findings  map[string]tally // by review
+	unsent    map[string]tally // by login
+	doubts    doubts
 	unjudged  []forge.Author
 	concluded bool // an admitted review has just been submitted
 }
@@ -226,7 +234,7 @@ func (c *comparison) itemFor(comment forge.Comment, old Item) Item {
 		Time:    comment.Published.UTC(),
 		Surface: comment.Surface, Verdict: comment.Verdict,
 		Path: plain.Line(comment.Path, maxPath), Line: comment.Line, Outdated: comment.Outdated,
-		Text: plain.Cut(strings.TrimSpace(plain.Text(comment.Body)), maxItemText),
+		Text: plain.Start(comment.Body, maxItemText),
 	}
 	return item
 }

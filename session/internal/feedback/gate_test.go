@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,11 +96,11 @@ func TestMentions(t *testing.T) {
 		"@critic": true, "ask @Critic.": true, "(@critic)": true, "@critic[bot] go": true, "@critic<br>go": true, "@critic—go": true,
 		"critic": false, "@critics": false, "@critic-2": false, "@critic.two": false,
 	} {
-		if got := mentions(body, "critic"); got != want {
+		if got := slices.Contains(mentioned(body), "critic"); got != want {
 			t.Errorf("mentions(%q) = %t", body, got)
 		}
 	}
-	if mentions("@@ -1 +1 @@", "") {
+	if len(mentioned("@@ -1 +1 @@")) > 0 {
 		t.Error("a diff mentions an account with no name")
 	}
 }

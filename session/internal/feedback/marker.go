@@ -21,6 +21,9 @@ var (
 // Markers returns the named markers that a body bears outside quotations and
 // code, and whether the agent's is there too.
 func Markers(body string) (named []string, byAgent bool) {
+	if !strings.Contains(body, "<!--") {
+		return nil, false
+	}
 	lines := strings.Split(strings.TrimSpace(body), "\n")
 	fence := "" // what opened the block that the line is in
 	for i, line := range lines {
@@ -54,9 +57,14 @@ func signed(body string) bool {
 
 func addressesAgent(body string) bool { return agentPrefix.MatchString(body) }
 
-// mentions reports whether a body has "@login" as a whole name.
-func mentions(body, login string) bool {
-	return slices.ContainsFunc(mention.FindAllString(body, -1), func(found string) bool { return strings.EqualFold(found, "@"+login) })
+// mentioned returns, in lower case, each login that a body has as "@login".
+func mentioned(body string) []string {
+	logins := mention.FindAllString(body, -1)
+	for i, found := range logins {
+		logins[i] = strings.ToLower(found[1:])
+	}
+	slices.Sort(logins)
+	return slices.Compact(logins)
 }
 
 // The reasons of [Obeyed] items.

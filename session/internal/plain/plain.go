@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const maxURLBytes = 1000
@@ -13,7 +14,7 @@ const maxURLBytes = 1000
 func Text(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n', r == '\t', r == '\u200c', r == '\u200d': // Scripts and emoji need the joiners.
+		case ' ' <= r && r <= '~', r == '\n', r == '\t', r == '\u200c', r == '\u200d': // Scripts and emoji need the joiners.
 			return r
 		case unicode.In(r, unicode.Zl, unicode.Zp):
 			return '\n'
@@ -22,6 +23,18 @@ func Text(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// Start is [Text] with no space around it, cut to limit characters. It reads
+// little more of s than it keeps.
+func Start(s string, limit int) string {
+	for end := limit + utf8.UTFMax; end < len(s); end *= 2 {
+		// The margin keeps a character that end splits out of the result.
+		if text := strings.TrimSpace(Text(s[:end])); utf8.RuneCountInString(text) >= limit+utf8.UTFMax {
+			return Cut(text, limit)
+		}
+	}
+	return Cut(strings.TrimSpace(Text(s)), limit)
 }
 
 // Line is [Text] on one line of at most limit characters.

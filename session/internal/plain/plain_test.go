@@ -3,6 +3,8 @@ package plain
 import (
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 func TestText(t *testing.T) {
@@ -37,4 +39,14 @@ func TestURL(t *testing.T) {
 			t.Errorf("URL(%q) = %q", bad, got)
 		}
 	}
+}
+
+func TestStartIsTheWholeTextCut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOfN(rapid.SampledFrom([]rune("a é\n\x00\u200b\u2003👩\U000e0041")), 0, 200, -1).Draw(t, "text")
+		limit := rapid.IntRange(1, 30).Draw(t, "limit")
+		if got, want := Start(text, limit), Cut(strings.TrimSpace(Text(text)), limit); got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
 }
