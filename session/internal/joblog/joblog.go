@@ -4,6 +4,7 @@ package joblog
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"regexp"
@@ -57,14 +58,11 @@ func Excerpt(log io.Reader) (string, error) {
 	reader := bufio.NewReaderSize(limited, maxLineBytes)
 	var s scanner
 	var err error
-	for number, midLine := 0, false; err == nil; {
-		var text []byte
-		var more bool
-		if text, more, err = reader.ReadLine(); err == nil && !midLine {
-			number++
-			s.add(line{number, string(text)})
+	for number := 1; err == nil; number++ {
+		var text string
+		if text, err = readLine(reader); err == nil || text != "" {
+			s.add(line{number, text})
 		}
-		midLine = more
 	}
 	excerpt := s.excerpt()
 	if !errors.Is(err, io.EOF) || limited.N == 0 {
@@ -74,6 +72,22 @@ func Excerpt(log io.Reader) (string, error) {
 		err = nil
 	}
 	return strings.TrimSpace(excerpt), err
+}
+
+// readLine returns the start of a line. Of a long one that a progress bar keeps
+// redrawing, it returns the start of what was drawn last.
+func readLine(reader *bufio.Reader) (string, error) {
+	part, more, err := reader.ReadLine()
+	text := string(part)
+	for more && err == nil {
+		part, more, err = reader.ReadLine()
+		if i := bytes.LastIndexByte(part, '\r'); i >= 0 && i < len(part)-1 {
+			text = string(part[i+1:])
+		} else if len(text) < maxLineBytes {
+			text += string(part)
+		}
+	}
+	return text, err
 }
 
 func (s *scanner) add(l line) {

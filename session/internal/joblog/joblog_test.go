@@ -32,9 +32,10 @@ func TestExcerpt(t *testing.T) {
 			log: "error: first\n" + strings.Repeat(noise(20)+"error: middle\n", 50) + noise(20) + "error: last\n" + noise(200),
 			has: []string{"error: first", "error: last"},
 		},
-		"no sign at all":   {log: noise(100) + "killed", has: []string{"killed"}},
-		"one endless line": {log: strings.Repeat("x", 5<<20) + "\nerror: after it", has: []string{"error: after it"}},
-		"long lines":       {log: strings.Repeat("error: "+strings.Repeat("é", 3000)+"\n", 500) + "the end", has: []string{"the end"}},
+		"no sign at all":          {log: noise(100) + "killed", has: []string{"killed"}},
+		"one endless line":        {log: strings.Repeat("x", 5<<20) + "\nerror: after it", has: []string{"error: after it"}},
+		"an endless progress bar": {log: strings.Repeat("12%\r", 1<<20) + "fatal: disk full\r\n" + noise(100), has: []string{"fatal: disk full"}},
+		"long lines":              {log: strings.Repeat("error: "+strings.Repeat("é", 3000)+"\n", 500) + "the end", has: []string{"the end"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := Excerpt(strings.NewReader(test.log))
