@@ -14,7 +14,8 @@ import (
 
 const (
 	requestTimeout = 30 * time.Second
-	maxReplyBytes  = 32 << 20
+	// maxReplyBytes holds the largest comment that a forge allows, with every byte escaped.
+	maxReplyBytes = 8 << 20
 )
 
 // limits bound one request.
@@ -51,7 +52,7 @@ func (c *Connection) APIRoot(ctx context.Context) (string, error) {
 }
 
 // HTTPClient returns a client for the server's API. It adds the token, waits
-// for a slot, and allows a request 30 seconds and 32 MiB. A slot is held until
+// for a slot, and allows a request 30 seconds and 8 MiB. A slot is held until
 // the reply's body is closed. It never retries, and goes to no other host.
 //
 // A status from 400 up, or an HTML page, comes back as an error that wraps an

@@ -83,7 +83,7 @@ func TestFailuresAreExplainedWithoutTheToken(t *testing.T) {
 		{answer(422, ""), Rejected, "422"},
 		{answer(503, ""), Unavailable, "keeps trying"},
 		{answer(200, "<html>", "Content-Type", "text/html"), Unavailable, "web page"},
-		{answer(200, strings.Repeat("x", maxReplyBytes+1)), Unavailable, "over 32 MiB"},
+		{answer(200, strings.Repeat("x", maxReplyBytes+1)), TooLarge, "over 8 MiB"},
 		{answer(302, "", "Location", "https://a.test.b.test/api"), Unavailable, "redirected"},
 		{answer(302, "", "Location", "http://a.test/api"), Unavailable, "redirected"},
 		{func(_ http.ResponseWriter, req *http.Request) { <-req.Context().Done() }, TimedOut, "in time"},

@@ -24,6 +24,8 @@ const (
 	NotFound
 	// Rejected means that the forge will not take the request as it was made.
 	Rejected
+	// TooLarge means that the reply was over the limit, which a smaller request may escape.
+	TooLarge
 )
 
 // Error is a failure to get an answer from a forge. It never holds a token.

@@ -67,7 +67,7 @@ func replyMessage(body io.Reader) string {
 func (c *Connection) networkError(ctx context.Context, err error) error {
 	host := c.server.Host()
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return &Error{Kind: Unavailable, Message: fmt.Sprintf("%s sent a reply of over %d MiB", host, maxReplyBytes>>20)}
+		return &Error{Kind: TooLarge, Message: fmt.Sprintf("%s sent a reply of over %d MiB", host, maxReplyBytes>>20)}
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return &Error{Kind: TimedOut, Message: host + " did not answer in time", Remedy: retriesByItself}

@@ -87,7 +87,7 @@ const (
 // NewestRuns keeps the newest run of each check, in order of first appearance.
 // A run that still waits to start is the newest; of two equals, the later wins.
 func NewestRuns(runs []Check) []Check {
-	var newest []Check
+	newest := slices.Grow([]Check(nil), len(runs))
 	position := make(map[string]int, len(runs))
 	for _, run := range runs {
 		i, seen := position[run.Key]

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	cacheSize = 1000
+	cacheSize = 5000
 	cacheIdle = time.Hour
 )
 
@@ -16,6 +16,7 @@ const (
 type cache[K comparable, V any] struct {
 	mu      sync.Mutex
 	entries map[K]entry[V]
+	tidied  time.Time
 }
 
 type entry[V any] struct {
@@ -29,7 +30,10 @@ func (c *cache[K, V]) get(key K) V { return c.entry(key).value }
 func (c *cache[K, V]) entry(key K) entry[V] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	maps.DeleteFunc(c.entries, func(_ K, e entry[V]) bool { return time.Since(e.stored) > cacheIdle })
+	if now := time.Now(); now.Sub(c.tidied) > time.Minute {
+		maps.DeleteFunc(c.entries, func(_ K, e entry[V]) bool { return now.Sub(e.stored) > cacheIdle })
+		c.tidied = now
+	}
 	return c.entries[key]
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/paging"
 	"github.com/forgewatch/forgewatch/forge/internal/rest"
 )
 
@@ -28,6 +29,7 @@ type client struct {
 	repos     cache[forge.Repo, repository]
 	openPulls cache[string, openPulls] // by the repository's path
 	summaries cache[forge.Ref, summary]
+	filings   cache[forge.Ref, map[int64]filed] // by review, only where there are many
 	suspects  cache[forge.Ref, suspicion]
 	rotation  rotation
 }
@@ -91,6 +93,12 @@ func readPages[P any, T identified](ctx context.Context, c *client, path string,
 		}
 		if len(got) != pageSize && len(items) >= total || len(items) == before && number*pageSize >= total {
 			return items, repeats, nil
+		}
+		if len(got) == pageSize && len(items) == before {
+			return nil, false, paging.Circular(c.conn.Server())
+		}
+		if total > maxPages*pageSize {
+			break
 		}
 	}
 	return nil, false, c.api.Nonsense(fmt.Sprintf("a list of over %d pages", maxPages))

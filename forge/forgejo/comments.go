@@ -24,7 +24,7 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 			return nil, err
 		}
 		if item.Pull == nil {
-			conversation, err := c.conversation(ctx, ref, viewer)
+			conversation, _, err := c.conversation(ctx, ref, viewer)
 			return newest(conversation), err
 		}
 	}
@@ -70,11 +70,11 @@ func (c *client) postOnLine(ctx context.Context, ref forge.Ref, body string, bes
 	if err := c.api.Write(ctx, http.MethodPost, pullPath(ref)+"/reviews", input, &posted); err != nil {
 		return "", err
 	}
-	comments, err := c.inlineComments(ctx, ref, posted)
-	if err != nil || len(comments) == 0 {
+	read, err := c.inlineComments(ctx, ref, posted)
+	if err != nil || len(read.comments) == 0 {
 		return "", c.api.Nonsense("a review whose comment could not be read back")
 	}
-	return comments[0].convert(ref, forge.SurfaceInline, user{}).URL, nil
+	return read.comments[0].convert(ref, forge.SurfaceInline, user{}).URL, nil
 }
 
 func (c *client) EditComment(ctx context.Context, ref forge.Ref, comment forge.Comment, body string) error {

@@ -47,13 +47,16 @@ func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[
 	return each(c, refs, func(ref forge.Ref) (forge.Feedback, error) { return c.feedback(ctx, ref, viewer) })
 }
 
-// feedback reads everything afresh, as neither an edit nor a resolution shows elsewhere.
 func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forge.Feedback, error) {
 	reviews, err := c.reviews(ctx, ref)
 	if err != nil {
 		return forge.Feedback{}, err
 	}
-	conversation, err := c.conversation(ctx, ref, viewer)
+	conversation, cut, err := c.conversation(ctx, ref, viewer)
+	if err != nil {
+		return forge.Feedback{}, err
+	}
+	filings, err := c.allInline(ctx, ref, newest(reviews))
 	if err != nil {
 		return forge.Feedback{}, err
 	}
@@ -63,10 +66,8 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 		if r.State == stateRequested {
 			continue
 		}
-		comments, err := c.inlineComments(ctx, ref, r)
-		if err != nil {
-			return forge.Feedback{}, err
-		}
+		comments := filings[r.ID].comments
+		cut = cut || filings[r.ID].cut
 		body := r.convert(ref, viewer)
 		bodies, threads[r.ID] = append(bodies, body), threadsOf(comments, viewer)
 		for _, words := range comments {
@@ -84,7 +85,7 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 	}
 	c.noteThreads(ref, threads)
 
-	feedback := forge.Feedback{Truncated: max(len(conversation), len(reviews), len(inline)) > forge.MaxComments}
+	feedback := forge.Feedback{Truncated: cut || max(len(conversation), len(reviews), len(inline)) > forge.MaxComments}
 	for _, surface := range [][]forge.Comment{conversation, bodies, inline} {
 		slices.SortStableFunc(surface, func(a, b forge.Comment) int { return a.Published.Compare(b.Published) })
 		feedback.Comments = append(feedback.Comments, newest(surface)...)
@@ -92,28 +93,15 @@ func (c *client) feedback(ctx context.Context, ref forge.Ref, viewer user) (forg
 	return feedback, nil
 }
 
-func (c *client) conversation(ctx context.Context, ref forge.Ref, viewer user) ([]forge.Comment, error) {
-	said, err := list[comment](ctx, c, issuePath(ref)+"/comments")
-	var conversation []forge.Comment
+func (c *client) conversation(ctx context.Context, ref forge.Ref, viewer user) (conversation []forge.Comment, cut bool, err error) {
+	said, cut, err := c.listComments(ctx, issuePath(ref)+"/comments")
 	for _, words := range said {
 		conversation = append(conversation, words.convert(ref, forge.SurfaceConversation, viewer))
 	}
-	return conversation, err
+	return conversation, cut, err
 }
 
 func newest[T any](items []T) []T { return items[max(len(items)-forge.MaxComments, 0):] }
-
-func (c *client) inlineComments(ctx context.Context, ref forge.Ref, r review) ([]comment, error) {
-	if r.Comments == 0 {
-		return nil, nil
-	}
-	comments, err := list[comment](ctx, c, fmt.Sprintf("%s/reviews/%d/comments", pullPath(ref), r.ID))
-	if forge.IsKind(err, forge.NotFound) { // The pull request itself is not missing.
-		return nil, c.api.Nonsense("a review that was gone a moment later")
-	}
-	slices.SortFunc(comments, func(a, b comment) int { return cmp.Compare(a.ID, b.ID) })
-	return comments, err
-}
 
 // threadsOf takes one review's comments, of which only a thread's first has a
 // resolver. Resolving reaches no other review: a new finding on a line that once

@@ -74,6 +74,7 @@ func (c *client) status(ctx context.Context, ref forge.Ref, viewer user) (forge.
 	}
 	if status.State != forge.Open {
 		c.summaries.forget(ref)
+		c.filings.forget(ref)
 		return status, nil
 	}
 

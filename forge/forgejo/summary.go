@@ -56,17 +56,25 @@ func (c *client) summarize(ctx context.Context, ref forge.Ref, p pull, viewer us
 	if err != nil {
 		return summary{}, err
 	}
+	var swept map[int64]filed
+	if old.threads == nil {
+		if swept, err = c.allInline(ctx, ref, newest(reviews)); err != nil {
+			return summary{}, err
+		}
+	}
 	for _, r := range newest(reviews) {
 		if r.State == stateRequested {
 			continue
 		}
 		threads := old.threads[r.ID]
 		if threads.comments != r.Comments {
-			comments, err := c.inlineComments(ctx, ref, r)
-			if err != nil {
-				return summary{}, err
+			f, known := swept[r.ID]
+			if !known {
+				if f, err = c.inlineComments(ctx, ref, r); err != nil {
+					return summary{}, err
+				}
 			}
-			threads = threadsOf(comments, viewer)
+			threads = threadsOf(f.comments, viewer)
 		}
 		s.threads[r.ID] = threads
 	}

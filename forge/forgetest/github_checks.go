@@ -38,12 +38,18 @@ func (g *gitHub) commit(pr *PR, c *commit) graphql.Object {
 		if len(runs) == 0 {
 			return nil
 		}
-		return graphql.Object{"contexts": graphql.Connection(runs, func(r *run) graphql.Object { return g.check(pr, c, r) })}
+		conclusions := map[string]any{} // by workflow
+		for _, r := range runs {
+			if _, known := conclusions[r.Workflow]; !known {
+				conclusions[r.Workflow] = g.conclusion(c, r.Workflow)
+			}
+		}
+		return graphql.Object{"contexts": graphql.Connection(runs, func(r *run) graphql.Object { return g.check(pr, r, conclusions[r.Workflow]) })}
 	}}
 }
 
 // check passes on a state that GitHub lacks as it is, like one added in future.
-func (g *gitHub) check(pr *PR, c *commit, r *run) graphql.Object {
+func (g *gitHub) check(pr *PR, r *run, conclusion any) graphql.Object {
 	url := fmt.Sprintf("%s/actions/runs/1/job/%d", pr.repo.URL(), r.id)
 	if _, isStatus := gitHubStatusStates[r.State]; isStatus && r.Workflow == "" {
 		return graphql.Object{
@@ -54,7 +60,7 @@ func (g *gitHub) check(pr *PR, c *commit, r *run) graphql.Object {
 	if g.hidden == CheckRuns {
 		return nil // See refuseNullChecks.
 	}
-	suite := graphql.Object{"id": "CS_" + r.Workflow, "conclusion": g.conclusion(c, r.Workflow), "app": graphql.Object{"slug": "outside-ci"}, "workflowRun": nil}
+	suite := graphql.Object{"id": "CS_" + r.Workflow, "conclusion": conclusion, "app": graphql.Object{"slug": "outside-ci"}, "workflowRun": nil}
 	if r.Workflow != "" {
 		suite["app"] = graphql.Object{"slug": "github-actions"}
 		suite["workflowRun"] = graphql.Object{

@@ -30,6 +30,7 @@ type Network struct {
 
 	mu            sync.Mutex
 	running, peak int
+	rewrite       func(*http.Response)
 }
 
 // NewNetwork joins forges, which must be on different hosts.
@@ -63,7 +64,21 @@ func (n *Network) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp := recorder.Result()
 	resp.Request = req
+	n.mu.Lock()
+	rewrite := n.rewrite
+	n.mu.Unlock()
+	if rewrite != nil {
+		rewrite(resp)
+	}
 	return resp, nil
+}
+
+// Rewrite lets a function change each reply on its way, as by giving it a body
+// with no end. With nil, replies arrive as they were sent.
+func (n *Network) Rewrite(change func(*http.Response)) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.rewrite = change
 }
 
 func (n *Network) count(change int) {

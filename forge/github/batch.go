@@ -29,16 +29,17 @@ type item struct {
 
 func (q batchQuery) text(n int) string {
 	var parameters, fields strings.Builder
+	parameter := "$owner_N: String!, $name_N: String!, " + q.parameter + "\n"
+	field := "item_N: repository(owner: $owner_N, name: $name_N) { " + q.selection + " }\n"
 	for i := range n {
-		numbered := strings.NewReplacer("_N", strconv.Itoa(i))
-		parameters.WriteString(numbered.Replace("$owner_N: String!, $name_N: String!, " + q.parameter + "\n"))
-		fields.WriteString(numbered.Replace("item_N: repository(owner: $owner_N, name: $name_N) { " + q.selection + " }\n"))
+		parameters.WriteString(strings.ReplaceAll(parameter, "_N", strconv.Itoa(i)))
+		fields.WriteString(strings.ReplaceAll(field, "_N", strconv.Itoa(i)))
 	}
 	return fmt.Sprintf("query %s(%s) {\n%s}%s", q.name, &parameters, &fields, q.fragments)
 }
 
 func batchVariables(items []item) variables {
-	vars := variables{}
+	vars := make(variables, 3*len(items))
 	for i, it := range items {
 		n := strconv.Itoa(i)
 		vars["owner"+n], vars["name"+n], _ = strings.Cut(it.repo.Path, "/")
@@ -68,11 +69,11 @@ func fetch[T any](ctx context.Context, c *client, q batchQuery, items []item) []
 
 const probeQuery = `query Probe { __typename }`
 
-// wasTooHeavy tells a query that ran out of time from a server that is down,
+// wasTooHeavy tells a query that ran out of time or room from a server that is down,
 // where halving would only multiply the requests.
 func (c *client) wasTooHeavy(ctx context.Context, err error) bool {
 	e := forge.AsError(err)
-	if e.Kind != forge.TimedOut && e.HTTPStatus != http.StatusBadGateway && e.HTTPStatus != http.StatusGatewayTimeout {
+	if e.Kind != forge.TimedOut && e.Kind != forge.TooLarge && e.HTTPStatus != http.StatusBadGateway && e.HTTPStatus != http.StatusGatewayTimeout {
 		return false
 	}
 	_, err = c.query(ctx, probeQuery, nil)

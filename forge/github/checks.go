@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,7 +105,7 @@ func (n checkNode) check() forge.Check {
 	run := n.CheckSuite.WorkflowRun
 	check := forge.Check{
 		Name:  n.Name,
-		Key:   fmt.Sprintf("run %s %s %s %s", n.CheckSuite.App.Slug, run.Workflow.ID, run.Event, n.Name),
+		Key:   "run " + n.CheckSuite.App.Slug + " " + run.Workflow.ID + " " + run.Event + " " + n.Name,
 		RunID: strconv.FormatInt(n.DatabaseID, 10),
 		State: state, URL: n.DetailsURL, Started: n.StartedAt,
 	}

@@ -103,6 +103,11 @@ func TestBatches(t *testing.T) {
 		w.fake.Fail(forgetest.Fault{Status: 504, Containing: "app3"})
 		w.expect("failures", failures(w.statuses()), kinds{forge.Unavailable: 1})
 	})
+	run(t, "no number of threads spoils a status", 1, func(w *world) {
+		w.prs[0].Review(forgetest.Stranger, forge.ReviewCommented, "", make([]forgetest.Inline, 3100)...)
+		got := w.statuses()[0]
+		w.expect("error, threads", []any{got.Err, got.Value.UnresolvedThreads}, []any{nil, forge.MaxComments})
+	})
 	run(t, "a hung server is not flooded", 50, func(w *world) {
 		defer w.fake.Hang()()
 		w.expect("failures", failures(w.statuses()), kinds{forge.TimedOut: 50})

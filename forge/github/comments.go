@@ -19,7 +19,7 @@ const threadStartQuery = `query ThreadStart($id: ID!) { item: node(id: $id) { ..
 var (
 	issueQuery = itemQuery("Issue", "issueOrPullRequest(number: $number) { __typename ... on Issue { id comments(last: 100) { ...Conversation } } }") +
 		conversationFragment + wordsFragment
-	issuePageQuery = nodePageQuery("Issue", "comments(last: 100, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
+	issuePageQuery = nodePageQuery("Issue", "comments(last: $count, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
 )
 
 // anchor captures the number by which REST knows a comment or review.

@@ -3,10 +3,13 @@ package github
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/batch"
+	"github.com/forgewatch/forgewatch/forge/internal/paging"
 )
 
 const (
@@ -30,24 +33,35 @@ fragment Threads on PullRequestReviewThreadConnection {
 	sharedFragments = wordsFragment + submissionFragment
 )
 
-// feedbackQuery is priced by its threads: about half a point a pull request.
-var feedbackQuery = batchQuery{
-	name: "Feedback", size: 10,
-	parameter: "$arg_N: Int!", selection: "pullRequest(number: $arg_N) { ...Feedback }",
-	fragments: `
+// maxReplyPages is how many requests one reading spends on the older replies of long threads.
+const maxReplyPages = 50
+
+var (
+	// feedbackQuery is priced by its threads: about half a point a pull request.
+	feedbackQuery = newestFeedback(100, 50)
+	// lightFeedbackQuery fits a reply however long the comments are.
+	lightFeedbackQuery = newestFeedback(1, 1)
+)
+
+func newestFeedback(comments, threads int) batchQuery {
+	return batchQuery{
+		name: "Feedback", size: 10,
+		parameter: "$arg_N: Int!", selection: "pullRequest(number: $arg_N) { ...Feedback }",
+		fragments: fmt.Sprintf(`
 fragment Feedback on PullRequest {
   id
-  comments(last: 100) { ...Conversation }
-  reviews(last: 100) { ...Reviews }
-  reviewThreads(last: 50) { ...Threads }
-}` + conversationFragment + reviewsFragment + threadsFragment + sharedFragments,
+  comments(last: %[1]d) { ...Conversation }
+  reviews(last: %[1]d) { ...Reviews }
+  reviewThreads(last: %[2]d) { ...Threads }
+}`, comments, threads) + conversationFragment + reviewsFragment + threadsFragment + sharedFragments,
+	}
 }
 
 var (
-	conversationQuery = nodePageQuery("PullRequest", "comments(last: 100, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
-	reviewsQuery      = nodePageQuery("PullRequest", "reviews(last: 100, before: $cursor) { ...Reviews }", reviewsFragment+sharedFragments)
-	threadsQuery      = nodePageQuery("PullRequest", "reviewThreads(last: 100, before: $cursor) { ...Threads }", threadsFragment+sharedFragments)
-	repliesQuery      = nodePageQuery("PullRequestReviewThread", "comments(last: 100, before: $cursor) { ...Replies }", repliesFragment+sharedFragments)
+	conversationQuery = nodePageQuery("PullRequest", "comments(last: $count, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
+	reviewsQuery      = nodePageQuery("PullRequest", "reviews(last: $count, before: $cursor) { ...Reviews }", reviewsFragment+sharedFragments)
+	threadsQuery      = nodePageQuery("PullRequest", "reviewThreads(last: $count, before: $cursor) { ...Threads }", threadsFragment+sharedFragments)
+	repliesQuery      = nodePageQuery("PullRequestReviewThread", "comments(last: $count, before: $cursor) { ...Replies }", repliesFragment+sharedFragments)
 )
 
 type pullFeedback struct {
@@ -69,6 +83,8 @@ type words struct {
 	AuthorCanPushToRepository bool
 }
 
+func (w words) Size() int { return len(w.Body) }
+
 type thread struct {
 	ID, Path, SubjectType  string
 	IsResolved, IsOutdated bool
@@ -76,12 +92,17 @@ type thread struct {
 	Comments               page[words]
 }
 
+func (t thread) Size() int { return paging.Size(t.Comments.Nodes) }
+
 func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
-	return fetchPulls(ctx, c, feedbackQuery, refs, func(_ forge.Ref, pull *pullFeedback) (forge.Feedback, error) {
+	finish := func(_ forge.Ref, pull *pullFeedback) (forge.Feedback, error) {
 		if err := pull.extend(ctx, c); err != nil {
 			return forge.Feedback{}, err
 		}
 		return pull.feedback(), nil
+	}
+	return batch.Lighten(refs, fetchPulls(ctx, c, feedbackQuery, refs, finish), func(heavy []forge.Ref) []forge.Result[forge.Feedback] {
+		return fetchPulls(ctx, c, lightFeedbackQuery, heavy, finish)
 	})
 }
 
@@ -95,11 +116,18 @@ func (p *pullFeedback) extend(ctx context.Context, c *client) error {
 	if err := extendNode(ctx, c, &p.ReviewThreads, threadsQuery, p.ID); err != nil {
 		return err
 	}
-	for i := range p.ReviewThreads.Nodes {
+	pages, size := 0, paging.Size(p.ReviewThreads.Nodes)
+	for i := len(p.ReviewThreads.Nodes) - 1; i >= 0 && pages < maxReplyPages && size < paging.MaxBytes; i-- {
 		t := &p.ReviewThreads.Nodes[i]
-		if err := extendNode(ctx, c, &t.Comments, repliesQuery, t.ID); err != nil {
+		size -= t.Size()
+		err := paging.ExtendBack(c.conn.Server(), &t.Comments, func(cursor string, count int) (*page[words], error) {
+			pages++
+			return nodePage[words](ctx, c, repliesQuery, t.ID, cursor, count)
+		})
+		if err != nil {
 			return err
 		}
+		size += t.Size()
 	}
 	return nil
 }
@@ -111,7 +139,7 @@ func (p *pullFeedback) feedback() forge.Feedback {
 		conversation = append(conversation, w.comment(forge.SurfaceConversation, nil))
 	}
 	for _, w := range p.Reviews.Nodes {
-		if !w.pending() {
+		if !pending(&w) {
 			reviews = append(reviews, w.comment(forge.SurfaceReview, &w))
 		}
 	}
@@ -136,7 +164,7 @@ func (t thread) comments() []forge.Comment {
 	var comments []forge.Comment
 	for _, w := range t.Comments.Nodes {
 		review := w.PullRequestReview
-		if review.pending() {
+		if pending(review) {
 			continue
 		}
 		comment := w.comment(forge.SurfaceInline, review)
@@ -152,10 +180,10 @@ func (t thread) comments() []forge.Comment {
 	return comments
 }
 
-func (w *words) pending() bool { return w != nil && w.State == "PENDING" }
+func pending(review *words) bool { return review != nil && review.State == "PENDING" }
 
 // comment takes what it can from the review that the words came in, if any.
-func (w *words) comment(surface forge.Surface, review *words) forge.Comment {
+func (w words) comment(surface forge.Surface, review *words) forge.Comment {
 	comment := forge.Comment{
 		ID: w.ID, Surface: surface, URL: w.URL, Author: w.author(), Body: w.Body,
 		Published: cmp.Or(w.PublishedAt, w.CreatedAt), Hidden: w.IsMinimized,

@@ -19,7 +19,7 @@ fragment Labels on LabelConnection { pageInfo { hasNextPage endCursor } nodes { 
 // Labels go through GraphQL and by ID, as REST would create one that it does not know.
 var (
 	labelsQuery     = itemQuery("Labels", "id labels(first: 100) { ...Labels } issueOrPullRequest(number: $number) { ...Borne }") + labelsFragment + borneFragment
-	moreLabelsQuery = nodePageQuery("Repository", "labels(first: 100, after: $cursor) { ...Labels }", labelsFragment)
+	moreLabelsQuery = nodePageQuery("Repository", "labels(first: $count, after: $cursor) { ...Labels }", labelsFragment)
 	itemIDQuery     = itemQuery("ItemID", "issueOrPullRequest(number: $number) { ... on Node { id } }")
 
 	addLabels    = labelMutation("addLabelsToLabelable")
@@ -54,7 +54,10 @@ func (c *client) Labels(ctx context.Context, ref forge.Ref) ([]forge.Label, erro
 	if repo.IssueOrPullRequest.Labels == nil {
 		return nil, c.api.Nonsense("an incomplete reply")
 	}
-	if err := extendNode(ctx, c, &repo.Labels, moreLabelsQuery, repo.ID); err != nil {
+	more := func(cursor string) (*page[label], error) {
+		return nodePage[label](ctx, c, moreLabelsQuery, repo.ID, cursor, 100)
+	}
+	if err := repo.Labels.Extend(c.conn.Server(), more); err != nil {
 		return nil, err
 	}
 	var labels []forge.Label

@@ -9,15 +9,21 @@ import (
 
 type page[T any] = paging.Page[T]
 
-// extendNode extends p by a query from [nodePageQuery].
-func extendNode[T any](ctx context.Context, c *client, p *page[T], query, id string) error {
-	return p.Extend(c.conn.Server(), func(cursor string) (*page[T], error) {
-		return fetchPage(ctx, c, query, variables{"id": id, "cursor": cursor}, func(node struct{ Page *page[T] }) *page[T] { return node.Page })
+// nodePage runs a query from [nodePageQuery].
+func nodePage[T any](ctx context.Context, c *client, query, id, cursor string, count int) (*page[T], error) {
+	vars := variables{"id": id, "cursor": cursor, "count": count}
+	return fetchPage(ctx, c, query, vars, func(node struct{ Page *page[T] }) *page[T] { return node.Page })
+}
+
+// extendNode adds older pages to a list that is read from its newest end.
+func extendNode[T paging.Sized](ctx context.Context, c *client, p *page[T], query, id string) error {
+	return paging.ExtendBack(c.conn.Server(), p, func(cursor string, count int) (*page[T], error) {
+		return nodePage[T](ctx, c, query, id, cursor, count)
 	})
 }
 
 func nodePageQuery(nodeType, list, fragments string) string {
-	return `query Page($id: ID!, $cursor: String!) { item: node(id: $id) { ... on ` + nodeType + ` { page: ` + list + ` } } }` + fragments
+	return `query Page($id: ID!, $cursor: String!, $count: Int!) { item: node(id: $id) { ... on ` + nodeType + ` { page: ` + list + ` } } }` + fragments
 }
 
 // fetchPage runs a query whose one field is called "item", and finds the page in it.

@@ -15,12 +15,17 @@ import (
 // the newest jobs accounts for that conclusion, an older one that does is shown.
 func currentRuns(nodes []checkNode) []forge.Check {
 	runs := make([]forge.Check, len(nodes))
-	suites := make(map[string]string, len(nodes)) // by RunID
 	for i, node := range nodes {
 		runs[i] = node.check()
-		suites[runs[i].RunID] = node.CheckSuite.ID
 	}
 	current := forge.NewestRuns(runs)
+	if len(current) == len(runs) {
+		return current
+	}
+	suites := make(map[string]string, len(nodes)) // by RunID
+	for i, run := range runs {
+		suites[run.RunID] = nodes[i].CheckSuite.ID
+	}
 	for i, run := range slices.Backward(runs) {
 		suite := nodes[i].CheckSuite
 		if suite.WorkflowRun.Workflow.ID == "" || isGood(run.State) {

@@ -25,7 +25,7 @@ func TestQueriesFitThePublishedSchema(t *testing.T) {
 		probeQuery, viewerQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery, repliesQuery, candidatesQuery,
 		labelsQuery, moreLabelsQuery, itemIDQuery, addLabels, removeLabels, threadStartQuery, issueQuery, issuePageQuery,
 	}
-	for _, q := range []batchQuery{statusQuery, feedbackQuery, branchQuery} {
+	for _, q := range []batchQuery{statusQuery, feedbackQuery, lightFeedbackQuery, branchQuery} {
 		queries = append(queries, q.text(1), q.text(q.size))
 	}
 	for _, query := range queries {

@@ -21,7 +21,7 @@ fragment Status on PullRequest {
   assignees(first: 10) { nodes { isViewer } }
   reviewRequests(first: 100) { nodes { requestedReviewer { __typename ... on Actor { login } ... on Team { combinedSlug } } } }
   latestOpinionatedReviews(first: 100, writersOnly: true) { nodes { state author { __typename login } } }
-  reviewThreads(first: 100) { ...Resolutions }
+  reviewThreads(last: 100) { ...Resolutions }
   commits(last: 1) { nodes { commit { oid statusCheckRollup { contexts(first: 100) { ...Checks } } } } }
   comments(last: 10) { totalCount nodes { id lastEditedAt isMinimized } }
   reviews(last: 10, states: ` + submittedStates + `) { totalCount nodes { id lastEditedAt state } }
@@ -29,9 +29,9 @@ fragment Status on PullRequest {
 }
 
 const resolutionsFragment = `
-fragment Resolutions on PullRequestReviewThreadConnection { pageInfo { hasNextPage endCursor } nodes { isResolved } }`
+fragment Resolutions on PullRequestReviewThreadConnection { pageInfo { hasPreviousPage startCursor } nodes { isResolved } }`
 
-var resolutionsQuery = nodePageQuery("PullRequest", "reviewThreads(first: 100, after: $cursor) { ...Resolutions }", resolutionsFragment)
+var resolutionsQuery = nodePageQuery("PullRequest", "reviewThreads(last: $count, before: $cursor) { ...Resolutions }", resolutionsFragment)
 
 type pullStatus struct {
 	authorship
@@ -48,6 +48,8 @@ type pullStatus struct {
 
 // flagged is an assignee or a thread, of which one fact matters.
 type flagged struct{ IsViewer, IsResolved bool }
+
+func (flagged) Size() int { return 0 }
 
 // activity is the newest end of a list of comments or reviews.
 type activity struct {

@@ -26,7 +26,10 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 }
 
 func (c *client) allNotes(ctx context.Context, path string, ref forge.Ref) (itemNotes, user, error) {
-	item, me, err := c.notesBefore(ctx, path, ref, nil)
+	item, me, err := c.notesBefore(ctx, path, ref, nil, maxPageSize)
+	if forge.IsKind(err, forge.TooLarge) {
+		item, me, err = c.notesBefore(ctx, path, ref, nil, 1)
+	}
 	switch {
 	case err != nil:
 	case item.Notes == nil:

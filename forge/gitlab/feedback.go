@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/forgewatch/forgewatch/forge"
+	"github.com/forgewatch/forgewatch/forge/internal/batch"
 	"github.com/forgewatch/forgewatch/forge/internal/paging"
 )
 
@@ -22,16 +23,24 @@ fragment Notes on NoteConnection {
   }
 }` + personFragment
 
-var feedbackQuery = listQuery{
-	name: "Feedback", size: 5, filter: "iids", complexity: 55,
-	fragments: `
-fragment Fields on MergeRequest { iid diffHeadSha notes(last: 100) { ...Notes } }` + notesFragment,
+var (
+	feedbackQuery = newestNotes(maxPageSize)
+	// lightFeedbackQuery fits a reply however long the notes are.
+	lightFeedbackQuery = newestNotes(1)
+)
+
+func newestNotes(count int) listQuery {
+	return listQuery{
+		name: "Feedback", size: 5, filter: "iids", complexity: 55,
+		fragments: fmt.Sprintf(`
+fragment Fields on MergeRequest { iid diffHeadSha notes(last: %d) { ...Notes } }`, count) + notesFragment,
+	}
 }
 
-// notesQuery takes the field that finds the item, with what else is wanted of it.
+// notesQuery takes the field that finds the item, what else is wanted of it, and how many notes.
 const notesQuery = `query Notes($path: ID!, $iid: String!, $cursor: String) {
   currentUser { id }
-  project(fullPath: $path) { item: %s(iid: $iid) { %s notes(last: 100, before: $cursor) { ...Notes } } }
+  project(fullPath: $path) { item: %s(iid: $iid) { %s notes(last: %d, before: $cursor) { ...Notes } } }
 }` + notesFragment
 
 // verdicts are the system notes that end a review. GitLab does not translate them.
@@ -61,13 +70,15 @@ type note struct {
 	}
 }
 
+func (n note) Size() int { return len(n.Body) }
+
 type discussion struct {
 	ID                   string
 	Resolvable, Resolved bool
 }
 
 func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[forge.Feedback] {
-	return fetchRequests(ctx, c, feedbackQuery, refs, func(ref forge.Ref, mr itemNotes, me user) (forge.Feedback, error) {
+	finish := func(ref forge.Ref, mr itemNotes, me user) (forge.Feedback, error) {
 		if mr.Notes == nil {
 			return forge.Feedback{}, c.nonsense("an incomplete reply")
 		}
@@ -75,12 +86,15 @@ func (c *client) Feedback(ctx context.Context, refs []forge.Ref) []forge.Result[
 			return forge.Feedback{}, err
 		}
 		return forge.Feedback{Comments: mr.comments(ref, me), Truncated: mr.Notes.HasMore()}, nil
+	}
+	return batch.Lighten(refs, fetchRequests(ctx, c, feedbackQuery, refs, finish), func(heavy []forge.Ref) []forge.Result[forge.Feedback] {
+		return fetchRequests(ctx, c, lightFeedbackQuery, heavy, finish)
 	})
 }
 
 func (c *client) extendNotes(ctx context.Context, path string, ref forge.Ref, notes *paging.Page[note]) error {
-	return notes.Extend(c.conn.Server(), func(cursor string) (*paging.Page[note], error) {
-		item, _, err := c.notesBefore(ctx, path, ref, &cursor)
+	return paging.ExtendBack(c.conn.Server(), notes, func(cursor string, count int) (*paging.Page[note], error) {
+		item, _, err := c.notesBefore(ctx, path, ref, &cursor, count)
 		if err == nil && item.Notes == nil {
 			err = c.nonsense("a list that vanished between two pages")
 		}
@@ -89,10 +103,10 @@ func (c *client) extendNotes(ctx context.Context, path string, ref forge.Ref, no
 }
 
 // notesBefore reads one page, the newest if cursor is nil. A missing item has nil Notes.
-func (c *client) notesBefore(ctx context.Context, path string, ref forge.Ref, cursor *string) (item itemNotes, me user, err error) {
-	text := fmt.Sprintf(notesQuery, "mergeRequest", "diffHeadSha")
+func (c *client) notesBefore(ctx context.Context, path string, ref forge.Ref, cursor *string, count int) (item itemNotes, me user, err error) {
+	text := fmt.Sprintf(notesQuery, "mergeRequest", "diffHeadSha", count)
 	if ref.IsIssue {
-		text = fmt.Sprintf(notesQuery, "issue", "")
+		text = fmt.Sprintf(notesQuery, "issue", "", count)
 	}
 	reply, err := c.query(ctx, text, map[string]any{"path": path, "iid": strconv.Itoa(ref.Number), "cursor": cursor})
 	var project struct{ Item itemNotes }

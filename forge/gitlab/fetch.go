@@ -137,7 +137,7 @@ const probeQuery = `query Probe { currentUser { id } }`
 // wasTooHeavy tells a query that failed for its size, or for one merge request
 // in it, from a server that is down, where halving would multiply the requests.
 func (c *client) wasTooHeavy(ctx context.Context, err error) bool {
-	if e := forge.AsError(err); e.Kind != forge.TimedOut && e.HTTPStatus < http.StatusInternalServerError {
+	if e := forge.AsError(err); e.Kind != forge.TimedOut && e.Kind != forge.TooLarge && e.HTTPStatus < http.StatusInternalServerError {
 		return tooComplex(err)
 	}
 	_, err = c.query(ctx, probeQuery, nil)

@@ -70,3 +70,23 @@ func (p Plan[I, T]) size(sizes *Sizes) int {
 	}
 	return p.Size
 }
+
+// Lighten returns the results, with those whose reply was too large replaced by
+// what a lighter request gives.
+func Lighten[I, T any](inputs []I, results []forge.Result[T], lighter func([]I) []forge.Result[T]) []forge.Result[T] {
+	var (
+		heavy     []I
+		positions []int
+	)
+	for i, result := range results {
+		if forge.IsKind(result.Err, forge.TooLarge) {
+			heavy, positions = append(heavy, inputs[i]), append(positions, i)
+		}
+	}
+	if len(heavy) > 0 {
+		for i, result := range lighter(heavy) {
+			results[positions[i]] = result
+		}
+	}
+	return results
+}
