@@ -19,7 +19,12 @@ func (c *connection) initialize(ctx context.Context, params json.RawMessage) (an
 	if json.Unmarshal(params, &client) == nil && client.Protocol != nil && *client.Protocol != rpc.Protocol {
 		return nil, &wire.Error{Code: rpc.CodeProtocolMismatch, Message: wire.Mismatch(*client.Protocol, rpc.Protocol)}
 	}
-	return wire.Typed(c.introduce, "protocol")(ctx, params)
+	result, err := wire.Typed(c.introduce, "protocol")(ctx, params)
+	if errors.Is(err, session.ErrStopped) {
+		// A hang-up makes the client dial again, and start the next daemon.
+		c.peer.Close()
+	}
+	return result, err
 }
 
 func (c *connection) introduce(_ context.Context, params rpc.InitializeParams) (rpc.InitializeResult, error) {

@@ -35,6 +35,7 @@ type daemon struct {
 	dialer    rpc.Dialer
 	directory string
 	listener  net.Listener
+	service   *session.Service
 	forge     *forgetest.Forge
 	pr        *forgetest.PR
 }
@@ -57,6 +58,7 @@ func start(t *testing.T) *daemon {
 		Settings: settings,
 	})
 	must(t, err)
+	d.service = service
 	d.listener, err = d.dialer.Paths.Listen()
 	must(t, err)
 

@@ -42,16 +42,20 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	defer stop()
 	var connections sync.WaitGroup
 	defer connections.Wait()
+	failing := false
 	for {
 		socket, err := l.Accept()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return nil
 		case err != nil:
-			log.Warn("cannot accept a connection", "error", err)
+			if !failing {
+				log.Warn("cannot accept a connection; new ones wait until others close", "error", err)
+			}
 			time.Sleep(acceptPause)
 		default:
 			connections.Go(func() { s.serve(ctx, socket, log) })
 		}
+		failing = err != nil
 	}
 }

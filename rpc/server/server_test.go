@@ -1,12 +1,15 @@
 package server_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/forgewatch/forgewatch/forge/forgetest"
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
@@ -57,21 +60,50 @@ func TestBadInputGetsItsErrorAndHarmsNobodyElse(t *testing.T) {
 	}
 }
 
-func TestClientThatStopsReadingIsDroppedAlone(t *testing.T) {
+func TestHostThatStopsReadingIsDroppedAlone(t *testing.T) {
 	d := start(t)
-	bystander := d.host(rpc.Handlers{})
+	deliveries := make(chan rpc.Delivery, 1)
+	bystander := d.host(rpc.Handlers{Deliver: func(_ context.Context, delivery rpc.Delivery) error {
+		deliveries <- delivery
+		return nil
+	}})
+	d.setTarget(bystander, "ses_1")
+	refresh := func() {
+		_, err := bystander.Refresh(t.Context(), rpc.RefreshParams{Key: "ses_1"})
+		must(t, err)
+	}
+	refresh()
+
 	deaf := d.raw()
-	// Each reply repeats the long ID.
-	line := `{"jsonrpc":"2.0","method":"sessions/list","id":"` + strings.Repeat("x", 256<<10) + `"}` + "\n"
+	deaf.call("initialize", fmt.Sprintf(`{"protocol":1,"directory":%q,"host":{"name":"test"}}`, d.directory))
+	deaf.call("session/update", `{"sessionID":"ses_1","event":"opened"}`)
+	d.pr.Comment(forgetest.Writer, "Please add a test.")
+	refresh()
+	deaf.next(rpc.MethodHostSession) // A delivery begins with this, and gets no answer.
+
+	// The daemon is made to owe it more notices than it will queue.
+	options := fmt.Sprintf(`{"Problems":[%q]}`, strings.Repeat("x", 256<<10))
+	line := request(1, "initialize", fmt.Sprintf(`{"protocol":1,"directory":%q,"host":{"name":"test"},"options":%s}`, d.directory, options))
 	var err error
 	for err == nil {
-		_, err = io.WriteString(deaf.conn, line)
+		_, err = io.WriteString(deaf.conn, line+"\n")
 		if _, err := bystander.Sessions(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Error("the daemon never hung up")
+	}
+	if delivery := receive(t, deliveries); !strings.Contains(delivery.Text, "Please add a test.") {
+		t.Errorf("the other host got %+v", delivery)
+	}
+}
+
+func TestServiceThatHasStoppedHangsUpOnInitialize(t *testing.T) {
+	d := start(t)
+	must(t, d.service.Close())
+	if _, err := d.dialer.Dial(t.Context(), rpc.InitializeParams{}, rpc.Handlers{}); !errors.Is(err, rpc.ErrClosed) {
+		t.Errorf("got %v, want the hang-up that makes a client dial again", err)
 	}
 }
 

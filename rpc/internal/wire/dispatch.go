@@ -50,9 +50,11 @@ func (p *Peer) dispatch(ctx context.Context) {
 	var slow sync.WaitGroup
 	defer slow.Wait()
 	defer p.inbox.closeSlow()
-	slow.Go(func() { p.dispatchSlow(ctx) })
+	// Most connections never make a slow call.
+	startSlow := sync.OnceFunc(func() { slow.Go(func() { p.dispatchSlow(ctx) }) })
 
 	for request := p.inbox.take(&p.inbox.ordered); request != nil; request = p.inbox.take(&p.inbox.ordered) {
+		p.outbox.awaitRoom()
 		switch p.config.Methods[request.Method].orderOf(request) {
 		case InTurn:
 			p.answer(ctx, request)
@@ -61,6 +63,7 @@ func (p *Peer) dispatch(ctx context.Context) {
 			p.answer(ctx, request)
 			release()
 		case Slow:
+			startSlow()
 			p.inbox.moveToSlow(request)
 		}
 	}
@@ -76,6 +79,7 @@ func (p *Peer) dispatchSlow(ctx context.Context) {
 		if request == nil {
 			return
 		}
+		p.outbox.awaitRoom()
 		running.Go(func() {
 			p.answer(ctx, request)
 			<-slots
@@ -97,7 +101,7 @@ func (p *Peer) answer(ctx context.Context, request *jsonrpc2.Request) {
 		}
 		p.refuse(replyID(request.ID), refusal)
 	default:
-		p.send("", line)
+		p.send(outgoing{kind: kindReply, line: line})
 	}
 }
 
@@ -123,7 +127,7 @@ func (p *Peer) handle(ctx context.Context, request *jsonrpc2.Request) (line []by
 func (p *Peer) refuse(id any, refusal *Error) {
 	// A checked ID, a number and a string always encode.
 	line, _ := encode(failure{Version: version, ID: id, Error: refusal})
-	p.send("", line)
+	p.send(outgoing{kind: kindReply, line: line})
 }
 
 func paramsOf(request *jsonrpc2.Request) json.RawMessage {

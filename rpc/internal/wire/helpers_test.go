@@ -101,6 +101,16 @@ func (r *remote) read() message {
 	return m
 }
 
+// skim reads messages without parsing them.
+func (r *remote) skim(count int) {
+	r.t.Helper()
+	for i := range count {
+		if _, err := r.lines.ReadBytes('\n'); err != nil {
+			r.t.Fatalf("message %d of %d: %v", i+1, count, err)
+		}
+	}
+}
+
 // expect reads messages, each written as "ID=RESULT", "ID!CODE" or a notification's params.
 func (r *remote) expect(want ...string) {
 	r.t.Helper()

@@ -9,12 +9,30 @@ import (
 	"time"
 )
 
-// maxUnsent is how many bytes may wait behind the message being written.
+// maxUnsent is how many bytes of replies, and how many of notifications, may
+// wait behind the message being written.
 const maxUnsent = 8 << 20
 
 var errOverflow = errors.New("too many unread messages")
 
+// A kind of line has its own way to stay bounded.
+type kind int
+
+const (
+	// A reply is never refused: while too many wait, no request is handled.
+	kindReply kind = iota
+	// A notification cannot wait, so too many of them end the connection.
+	kindNotification
+	// Of the latest state there is one line a key, however slow the reader.
+	kindLatest
+	// Each call has a caller that waits for it.
+	kindCall
+	kinds
+)
+
 type outgoing struct {
+	kind kind
+	// key is set for kindLatest only.
 	key  string
 	line []byte
 }
@@ -25,7 +43,7 @@ type outbox struct {
 	changed sync.Cond
 	lines   list.List // of outgoing
 	byKey   map[string]*list.Element
-	size    int
+	size    [kinds]int
 	closed  bool
 	// heldFrom, if not nil, is a marker in lines that the writer stops at.
 	heldFrom *list.Element
@@ -39,29 +57,38 @@ func newOutbox() *outbox {
 
 // put queues a line. One with a key withdraws its predecessor and goes to the
 // back, so that it never overtakes an older reply.
-func (o *outbox) put(key string, line []byte) error {
+func (o *outbox) put(message outgoing) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.closed {
 		return ErrClosed
 	}
-	if older := o.byKey[key]; older != nil {
+	if older := o.byKey[message.key]; older != nil {
 		o.remove(older)
 	}
-	if o.size >= maxUnsent {
+	if message.kind == kindNotification && o.size[kindNotification] >= maxUnsent {
 		return errOverflow
 	}
-	o.size += len(line)
-	switch message := (outgoing{key, line}); {
-	case key != "":
-		o.byKey[key] = o.lines.PushBack(message)
+	o.size[message.kind] += len(message.line)
+	switch {
+	case message.kind == kindLatest:
+		o.byKey[message.key] = o.lines.PushBack(message)
 	case o.heldFrom != nil:
 		o.lines.InsertBefore(message, o.heldFrom)
 	default:
 		o.lines.PushBack(message)
 	}
-	o.changed.Signal()
+	o.changed.Broadcast()
 	return nil
+}
+
+// awaitRoom waits until another reply may be queued.
+func (o *outbox) awaitRoom() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for o.size[kindReply] >= maxUnsent && !o.closed {
+		o.changed.Wait()
+	}
 }
 
 // hold keeps new lines with a key behind all others until release is called.
@@ -74,7 +101,7 @@ func (o *outbox) hold() (release func()) {
 		defer o.mu.Unlock()
 		o.lines.Remove(o.heldFrom)
 		o.heldFrom = nil
-		o.changed.Signal()
+		o.changed.Broadcast()
 	}
 }
 
@@ -94,7 +121,8 @@ func (o *outbox) take() []byte {
 func (o *outbox) remove(element *list.Element) []byte {
 	message, _ := o.lines.Remove(element).(outgoing)
 	delete(o.byKey, message.key)
-	o.size -= len(message.line)
+	o.size[message.kind] -= len(message.line)
+	o.changed.Broadcast()
 	return message.line
 }
 
@@ -103,7 +131,7 @@ func (o *outbox) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
-	o.changed.Signal()
+	o.changed.Broadcast()
 }
 
 // discard closes the outbox and forgets the lines that could be taken.
@@ -114,9 +142,9 @@ func (o *outbox) discard() {
 	}
 }
 
-// send reports whether line was queued. It drops a peer that is too far behind.
-func (p *Peer) send(key string, line []byte) bool {
-	err := p.outbox.put(key, line)
+// send reports whether message was queued. It drops a peer that is too far behind.
+func (p *Peer) send(message outgoing) bool {
+	err := p.outbox.put(message)
 	if errors.Is(err, errOverflow) {
 		p.drop(err)
 	}

@@ -84,13 +84,6 @@ func (p *Peer) Start(ctx context.Context) {
 		p.write()
 	}()
 	go func() {
-		<-p.conn.DisconnectNotify()
-		p.inbox.close()
-		if p.config.CancelOnHangup {
-			cancel()
-		}
-	}()
-	go func() {
 		defer close(p.done)
 		p.dispatch(handlerCtx)
 		p.outbox.close()
@@ -128,7 +121,11 @@ func (p *Peer) NotifyLatest(key, method string, params any) {
 		p.config.Log.Error("cannot encode a notification", "method", method, "error", err)
 		return
 	}
-	p.send(key, line)
+	if key == "" {
+		p.send(outgoing{kind: kindNotification, line: line})
+	} else {
+		p.send(outgoing{kind: kindLatest, key: key, line: line})
+	}
 }
 
 // Done is closed once every handler has returned and the socket is closed.

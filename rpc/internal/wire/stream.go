@@ -33,7 +33,7 @@ func (s *stream) ReadObject(message any) error {
 		line, err := s.readLine()
 		switch {
 		case errors.Is(err, errLineTooLong):
-			s.peer.refuse(nil, tooLong(s.peer.config.ReadLimit))
+			s.refuse(nil, tooLong(s.peer.config.ReadLimit))
 			continue
 		case err != nil:
 			return err
@@ -76,7 +76,7 @@ func (s *stream) decode(line []byte, message any) bool {
 	var members map[string]json.RawMessage
 	err := json.Unmarshal(line, &members)
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		s.peer.refuse(nil, &Error{
+		s.refuse(nil, &Error{
 			Code:    jsonrpc2.CodeParseError,
 			Message: fmt.Sprintf("the line is not JSON (%v); send one whole message a line", err),
 		})
@@ -115,8 +115,14 @@ func (s *stream) decode(line []byte, message any) bool {
 		reflect.ValueOf(message).Elem().SetZero()
 		problem = `a message has either "method", or "result", or "error" with a code and a message`
 	}
-	s.peer.refuse(id, invalidRequest(problem))
+	s.refuse(id, invalidRequest(problem))
 	return false
+}
+
+// refuse waits for room, so a flood of bad lines is read no faster than its answers are.
+func (s *stream) refuse(id any, refusal *Error) {
+	s.peer.outbox.awaitRoom()
+	s.peer.refuse(id, refusal)
 }
 
 func isString(value json.RawMessage) bool { return len(value) > 0 && value[0] == '"' }
@@ -140,11 +146,17 @@ func (s *stream) WriteObject(call any) error {
 	if limit := s.peer.config.CallLimit; limit > 0 && len(line)-1 > limit {
 		return tooLong(limit)
 	}
-	if !s.peer.send("", line) {
+	if !s.peer.send(outgoing{kind: kindCall, line: line}) {
 		return ErrClosed
 	}
 	return nil
 }
 
-// Close leaves the socket open for the replies that are still due.
-func (*stream) Close() error { return nil }
+// Close ends the input, and leaves the socket open for the replies that are still due.
+func (s *stream) Close() error {
+	s.peer.inbox.close()
+	if s.peer.config.CancelOnHangup {
+		s.peer.cancelHandlers()
+	}
+	return nil
+}
