@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
 	"github.com/forgewatch/forgewatch/forge"
@@ -18,6 +19,10 @@ import (
 	"github.com/forgewatch/forgewatch/rpc/server"
 	"github.com/forgewatch/forgewatch/session"
 )
+
+// lastCalls is how long a daemon that stops still serves, so that a command or
+// hook that has only just connected gets its answer.
+const lastCalls = 250 * time.Millisecond
 
 var (
 	errAsked = errors.New("a client asked for it")
@@ -38,7 +43,8 @@ type Daemon struct {
 // Database returns the file that holds all state.
 func Database(paths rpc.Paths) string { return filepath.Join(paths.State, "forgewatch.db") }
 
-// Run serves until ctx ends, a client asks it to stop, or it has been idle.
+// Run serves until ctx ends, a client asks it to stop, or it has been idle. It
+// takes over the process's default logger.
 func (d Daemon) Run(ctx context.Context) (err error) {
 	lock, err := acquire(ctx, d.Paths)
 	if err != nil {
@@ -48,6 +54,8 @@ func (d Daemon) Run(ctx context.Context) (err error) {
 
 	log, file := openLog(d.Paths, d.LogLevel, d.Echo)
 	defer file.Close()
+	// Libraries such as net/http would write to standard error, which nothing bounds.
+	slog.SetDefault(log)
 	if err := d.serve(ctx, log); err != nil {
 		log.Error("failed", "error", err)
 		return err
@@ -112,6 +120,7 @@ func (d Daemon) serve(ctx context.Context, log *slog.Logger) error {
 	}
 	log.Info("stopping", "reason", context.Cause(running))
 	_ = listener.Close() // First, and under the lock: closing removes the socket.
+	time.Sleep(lastCalls)
 	err = service.Close()
 	end()
 	waitForResidents()

@@ -2,6 +2,8 @@ package daemon
 
 import (
 	"bufio"
+	"context"
+	stdlog "log"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
@@ -90,6 +93,20 @@ func TestStopSparesASuccessor(t *testing.T) {
 	}
 	if lines := <-heard; strings.Count(lines, rpc.MethodShutdown) != 1 {
 		t.Errorf("want one shutdown, got %q", lines)
+	}
+}
+
+func TestWhatLibrariesPrintGoesToTheLog(t *testing.T) {
+	home := t.TempDir()
+	paths := rpc.Paths{State: home, Config: filepath.Join(home, "config.yaml")}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	must(t, Daemon{Paths: paths, Hosts: []plugin.Host{{Resident: func(context.Context, plugin.Process) {
+		stdlog.Print("a library's complaint")
+		stop()
+	}}}}.Run(ctx))
+	if text, err := os.ReadFile(Log(paths)); !strings.Contains(string(text), "a library's complaint") {
+		t.Errorf("the log is %q, %v", text, err)
 	}
 }
 
