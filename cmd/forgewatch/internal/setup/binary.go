@@ -24,18 +24,28 @@ func (s *Setup) program() string {
 	return filepath.Join(dir, "forgewatch")
 }
 
-func (s *Setup) installBinary(binary build.Binary) error {
+// installBinary returns a copy of the program that it replaced, if there was one.
+func (s *Setup) installBinary(binary build.Binary) (replaced string, err error) {
 	program := s.program()
 	_, notRunnable := exec.LookPath(program)
 	if installed, err := build.Identify(program); err != nil || notRunnable != nil || installed.ID != binary.ID {
-		if err := s.change("install", program, func() error { return copyProgram(binary.Path, program) }); err != nil {
-			return err
+		err := s.change("install", program, func() error {
+			if notRunnable == nil {
+				replaced = filepath.Join(filepath.Dir(program), ".forgewatch-replaced")
+				if err := copyProgram(program, replaced); err != nil {
+					return err
+				}
+			}
+			return copyProgram(binary.Path, program)
+		})
+		if err != nil {
+			return replaced, err
 		}
 	}
 	if s.DryRun {
-		return nil
+		return "", nil
 	}
-	return s.Paths.RecordInstalled(program)
+	return replaced, s.Paths.RecordInstalled(program)
 }
 
 func (s *Setup) removeBinary() error {

@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/daemon"
@@ -11,6 +12,9 @@ import (
 
 // dialTimeout leaves time for a daemon to start and to migrate its database.
 const dialTimeout = 20 * time.Second
+
+// startError says that the installed binary's daemon does not come up.
+type startError struct{ error }
 
 // startDaemon leaves a daemon of that build running.
 func (s *Setup) startDaemon(ctx context.Context, build string) error {
@@ -26,10 +30,31 @@ func (s *Setup) startDaemon(ctx context.Context, build string) error {
 	}
 	return s.change("start", "the daemon", func() error {
 		running, err := s.daemonBuild(ctx, rpc.Dialer{Paths: s.Paths, Program: s.program()})
-		if err == nil && running != build {
+		switch {
+		case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+			return err // It may yet come up, and change the database.
+		case err != nil:
+			return startError{err}
+		case running != build:
 			return errors.New("another build was started in its place; end whatever runs `forgewatch serve`, and run setup again")
 		}
+		return nil
+	})
+}
+
+// restore puts a replaced program back, and starts its daemon.
+func (s *Setup) restore(ctx context.Context, replaced string) error {
+	program := s.program()
+	if err := s.change("restore", program, func() error { return os.Rename(replaced, program) }); err != nil {
 		return err
+	}
+	return s.change("start", "the earlier daemon", func() error {
+		// It may speak another protocol, so it is not spoken to.
+		conn, err := rpc.Dialer{Paths: s.Paths, Program: program}.DialSocket(ctx)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +33,8 @@ type Setup struct {
 }
 
 // Install installs the running binary. A host that fails does not hold up the
-// others or the daemon.
+// others or the daemon. A binary whose daemon cannot start, as on a database
+// from a newer one, gives way again to the binary that it replaced.
 func (s *Setup) Install(ctx context.Context) (plugin.Report, error) {
 	if _, err := config.Load(s.Paths.Config); err != nil {
 		return s.report, err
@@ -41,10 +43,18 @@ func (s *Setup) Install(ctx context.Context) (plugin.Report, error) {
 	if err != nil {
 		return s.report, err
 	}
-	if err := s.installBinary(binary); err != nil {
+	replaced, err := s.installBinary(binary)
+	if replaced != "" {
+		defer os.Remove(replaced)
+	}
+	if err != nil {
 		return s.report, err
 	}
-	err = errors.Join(s.installHosts(ctx), s.startDaemon(ctx, binary.ID))
+	err = s.startDaemon(ctx, binary.ID)
+	if _, failed := errors.AsType[startError](err); failed && replaced != "" {
+		return s.report, errors.Join(err, s.restore(ctx, replaced))
+	}
+	err = errors.Join(s.installHosts(ctx), err)
 	s.advisePath()
 	return s.report, err
 }
