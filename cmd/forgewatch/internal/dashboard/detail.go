@@ -56,7 +56,7 @@ func (m *model) pane(width int) pane {
 func (m *model) about(session *rpc.Session) []rpc.Segment {
 	host := session.Host
 	if session.Closed {
-		host += " (ended)"
+		host += " (closed)"
 	} else if !session.Connected {
 		host += " (away)"
 	}
@@ -82,8 +82,7 @@ func (m *model) statusLines(session *rpc.Session, width int) []string {
 	var skipping bool
 	for _, line := range session.Snapshot.Details {
 		if line.Indent == 0 {
-			// That block only points to commands for what this pane shows itself.
-			skipping = len(line.Segments) > 0 && line.Segments[0].Text == "Feedback"
+			skipping = !beginsStatus(line, session.Snapshot)
 		}
 		if !skipping {
 			lines = append(lines, t.flow(width, strings.Repeat(gap, line.Indent), line.Segments...)...)
@@ -99,6 +98,12 @@ func (m *model) statusLines(session *rpc.Session, width int) []string {
 		lines = append(lines, t.flow(width, "", rpc.Segment{Text: target.URL, URL: target.URL})...)
 	}
 	return append(lines, t.flow(width, "", muted("No pull request to show."))...)
+}
+
+// beginsStatus reports whether a line begins a pull request, or says why none
+// was found. The other details point to commands for what this pane shows itself.
+func beginsStatus(line rpc.Line, snapshot rpc.Snapshot) bool {
+	return slices.ContainsFunc(line.Segments, func(s rpc.Segment) bool { return s.URL != "" || s.Text == snapshot.Error })
 }
 
 // entryLines marks every line of the text, so that none can pass for ours.

@@ -47,7 +47,7 @@ func session(n int, title string, states ...string) rpc.Session {
 			s.Snapshot.Held, tone, priority = 1, "warning", 3
 		case "parked", "paused":
 			s.Snapshot.HeldBack, tone = state, "warning"
-		case "ended":
+		case "closed":
 			s.Closed = true
 			continue
 		default:
@@ -76,7 +76,7 @@ func entry(n int, id, state, text string) rpc.Entry {
 func mixed() world {
 	return world{
 		sessions: []rpc.Session{
-			session(2, "Drop the old importer", "merged", "ended"),
+			session(2, "Drop the old importer", "merged", "closed"),
 			session(3, "Cache avatars", "CI passed", "approved"),
 			session(4, "全角の題名がとても長くても、列はずれないし画面からはみ出さない 🎉", "CI failed", "2 unresolved"),
 			session(5, strings.Repeat("A very long title ", 12), "CI running", "conflict", "changes requested"),

@@ -40,6 +40,6 @@ func (m *model) helpLines(width int) []string {
 	explain(unavailable.mark(), "The last lookup failed")
 	explain(open.mark(), "Under way")
 	explain(good.mark(), "Approved, with CI passed")
-	explain(idle.mark(), "No open pull request, or the session ended")
+	explain(idle.mark(), "No open pull request, or the session is closed")
 	return lines
 }

@@ -62,6 +62,9 @@ func (m *model) onSessionKey(name string) tea.Cmd {
 	switch name {
 	case "enter":
 		m.toggle(detailPage)
+		if m.page == detailPage {
+			return m.readMail()
+		}
 	case "c":
 		m.toggle(commandPage)
 	case "y":

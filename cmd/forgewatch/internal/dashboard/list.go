@@ -104,7 +104,7 @@ func statusOf(session *rpc.Session) rpc.Footer {
 	segments := slices.Clone(snapshot.Footer.Segments)
 	switch {
 	case session.Closed:
-		segments = slices.Insert(segments, 0, muted("ended"))
+		segments = slices.Insert(segments, 0, muted("closed"))
 	case len(segments) > 0:
 	case snapshot.Error != "":
 		segments = append(segments, rpc.Segment{Text: "unavailable", Tone: "warning"})

@@ -9,8 +9,7 @@ import (
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
-// heartbeat is how often the clock moves and the selected session's mail is
-// read again, since an edit or a delivery need not change the session.
+// heartbeat is how often the clock moves.
 const heartbeat = 2 * time.Second
 
 // A page is what fills the screen between the header and the keys.
@@ -92,7 +91,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tick:
 		m.now = time.Time(msg)
 		m.notices.expire(m.now)
-		return tea.Batch(nextTick(), m.renew(), m.readMail())
+		return tea.Batch(nextTick(), m.renew(), m.recheckInbox())
 	case settled:
 		if int(msg) == m.lease.moves {
 			m.lease.moving = false
@@ -109,7 +108,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case leased:
 		m.onLeased(msg)
 	case mailRead:
-		m.onMail(msg)
+		return m.onMail(msg)
 	case outcome:
 		m.notices.answer(rpc.Notice(msg), m.now)
 		return m.readMail()

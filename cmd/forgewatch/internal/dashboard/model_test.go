@@ -27,7 +27,7 @@ func TestMostUrgentFirst(t *testing.T) {
 		{"CI passed", "approved"},
 		{"CI passed"},
 		{"CI failed", "merged"},
-		{"1 held", "ended"},
+		{"1 held", "closed"},
 	} {
 		w.sessions = append(w.sessions, session(100-i, strings.Join(states, "+"), states...))
 	}
@@ -113,8 +113,62 @@ func TestStaleUntilReconnected(t *testing.T) {
 		}
 
 		r.frozen, r.down = true, true
-		r.wait(heartbeat + answerTimeout)
+		r.wait(renewal + heartbeat + answerTimeout)
 		r.shows("stale")
+	})
+}
+
+func TestAsksOnlyWhenSomethingMayHaveChanged(t *testing.T) {
+	w := world{sessions: []rpc.Session{session(7, "Retry uploads")}}
+	run(t, 160, 24, w, func(r *rig) {
+		asked := func(inbox, why int32) {
+			r.t.Helper()
+			if gotInbox, gotWhy := r.inboxReads.Swap(0), r.whyReads.Swap(0); gotInbox != inbox || gotWhy != why {
+				r.t.Fatalf("asked for the inbox %d times and why %d times, want %d and %d", gotInbox, gotWhy, inbox, why)
+			}
+		}
+		r.inboxReads.Store(0)
+		r.whyReads.Store(0)
+		r.wait(2 * renewal)
+		asked(0, 0)
+		r.press("enter")
+		asked(1, 1)
+
+		r.entries = []rpc.Entry{entry(7, "a", "held", "Harmless")}
+		r.change(session(7, "Retry uploads", "1 held"))
+		asked(1, 1)
+		r.wait(inboxRecheck)
+		asked(1, 0)
+
+		// Neither of these changes the session.
+		r.entries = []rpc.Entry{entry(7, "b", "held", "Edited")}
+		r.wait(inboxRecheck)
+		r.shows("│ Edited")
+		r.entries = []rpc.Entry{entry(7, "b", "sent", ""), entry(7, "c", "held", "Another")}
+		r.wait(inboxRecheck)
+		r.shows("│ Another", "Delivered to the agent", "comment by @b")
+	})
+}
+
+func TestInboxIsFollowedWhileStatusIsOff(t *testing.T) {
+	w := world{sessions: []rpc.Session{{SessionID: "ses_007"}}, statusDisabled: true}
+	run(t, 160, 24, w, func(r *rig) {
+		r.entries = []rpc.Entry{entry(7, "a", "held", "Unannounced")}
+		r.wait(inboxRecheck + heartbeat)
+		r.shows("│ Unannounced")
+	})
+}
+
+func TestDetailsAreThoseOfThePullRequests(t *testing.T) {
+	s := session(7, "Retry uploads")
+	s.Snapshot.Error = "the branch could not be looked up"
+	s.Snapshot.Details = append(s.Snapshot.Details,
+		rpc.Line{Segments: []rpc.Segment{{Text: s.Snapshot.Error}}},
+		rpc.Line{Segments: []rpc.Segment{{Text: "Any other heading"}}},
+		rpc.Line{Indent: 1, Segments: []rpc.Segment{{Text: "a command to run"}}},
+	)
+	run(t, 160, 24, world{sessions: []rpc.Session{s}}, func(r *rig) {
+		r.shows("review requested from @ann", s.Snapshot.Error, "NOT Any other heading", "NOT a command to run")
 	})
 }
 

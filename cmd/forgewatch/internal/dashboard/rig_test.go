@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,6 +41,8 @@ type rig struct {
 	mu    sync.Mutex
 	inbox []tea.Msg
 	world
+
+	inboxReads, whyReads atomic.Int32
 }
 
 func run(t *testing.T, width, height int, w world, test func(*rig)) {
@@ -191,7 +194,11 @@ func (c *connection) WatchSessions(context.Context) ([]rpc.Session, error) {
 	return c.sessions, nil
 }
 
-func (c *connection) Watch(_ context.Context, params rpc.WatchParams) (rpc.WatchResult, error) {
+func (c *connection) Watch(ctx context.Context, params rpc.WatchParams) (rpc.WatchResult, error) {
+	if c.frozen {
+		<-ctx.Done()
+		return rpc.WatchResult{}, ctx.Err()
+	}
 	c.watches = append(c.watches, params)
 	return rpc.WatchResult{Enabled: !c.statusDisabled}, nil
 }
@@ -201,6 +208,7 @@ func (c *connection) Refresh(_ context.Context, params rpc.RefreshParams) (rpc.R
 }
 
 func (c *connection) Inbox(ctx context.Context, sessionID string) ([]rpc.Entry, error) {
+	c.inboxReads.Add(1)
 	if c.frozen {
 		<-ctx.Done()
 		return nil, ctx.Err()
@@ -209,6 +217,7 @@ func (c *connection) Inbox(ctx context.Context, sessionID string) ([]rpc.Entry, 
 }
 
 func (c *connection) Why(_ context.Context, url string) (rpc.Explanation, error) {
+	c.whyReads.Add(1)
 	return rpc.Explanation{Entries: slices.DeleteFunc(slices.Clone(c.entries), func(e rpc.Entry) bool { return e.Request != url })}, nil
 }
 
