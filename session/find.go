@@ -12,13 +12,18 @@ import (
 	"github.com/forgewatch/forgewatch/title"
 )
 
-// findings are a view's pull requests, and how they were found.
-type findings struct {
+// result is a view's pull requests.
+type result struct {
 	source   string
 	requests []wording.Request
 	// loading says that some first lookup has not ended.
 	loading bool
 	problem error
+}
+
+// findings are a result, and how it was found.
+type findings struct {
+	result
 
 	// checkout and branch are set when the view has no targets. branchRequests
 	// is the last good answer.
@@ -33,7 +38,7 @@ type findings struct {
 // find follows the lookups that a view needs, and gathers what they know: its
 // targets, else the numbers that the user wrote in its title, else its branch.
 func (r *round) find() findings {
-	found := findings{source: "none"}
+	found := findings{result: result{source: "none"}}
 	switch {
 	case r.v.listed != nil:
 		found.source = "targets"

@@ -53,11 +53,11 @@ type Request struct {
 
 // publish words the findings, and tells those who wait for them.
 func (r *round) publish(found findings) {
-	snapshot := Snapshot{Source: "none"}
-	if r.settings.ReviewStatus {
-		snapshot = snapshotOf(found, r.mail())
+	snapshot, shown := r.v.snapshot, facts{found.result, r.mail(), r.settings.ReviewStatus}
+	if !reflect.DeepEqual(shown, r.v.shown) { // Most polls find no change, and wording costs more than comparing.
+		snapshot = shown.snapshot()
 	}
-	r.v.requests = found.requests
+	r.v.shown = shown
 	if !reflect.DeepEqual(snapshot, r.v.snapshot) {
 		r.v.snapshot = snapshot
 		if r.active && snapshot.Enabled || r.demand.Leased {
@@ -88,7 +88,18 @@ func (r *round) mail() wording.Mail {
 	return mail
 }
 
-func snapshotOf(found findings, mail wording.Mail) Snapshot {
+// facts are all that a snapshot is made from.
+type facts struct {
+	found   result
+	mail    wording.Mail
+	enabled bool
+}
+
+func (f facts) snapshot() Snapshot {
+	if !f.enabled {
+		return Snapshot{Source: "none"}
+	}
+	found, mail := f.found, f.mail
 	snapshot := Snapshot{
 		Enabled: true, Loading: found.loading, Source: found.source, Error: wording.Problem(found.problem),
 		Footer: wording.Footer(found.requests), Details: wording.Details(found.requests, found.problem),

@@ -48,7 +48,7 @@ func (c *Client) statusForModel(ctx context.Context, sessionID string) (ToolResu
 	standings, err := ask(s, func() (all []*standing, err error) {
 		v := s.sessionView(sessionID)
 		gate, snapshot = s.settingsOf(v).gate(), v.snapshot
-		for _, request := range v.requests {
+		for _, request := range v.shown.found.requests {
 			ledger, err := s.store.Ledger(sessionID, request.Ref.URL)
 			if err != nil {
 				return nil, err

@@ -6,7 +6,6 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session/internal/schedule"
 	"github.com/forgewatch/forgewatch/session/internal/store"
-	"github.com/forgewatch/forgewatch/session/internal/wording"
 )
 
 const (
@@ -39,7 +38,7 @@ type view struct {
 	// branchServer is where its branch was last looked up, if anywhere.
 	branchServer forge.Server
 
-	requests []wording.Request
+	shown    facts
 	snapshot Snapshot
 	// announced is what those who watch all sessions were last told.
 	announced *Summary
