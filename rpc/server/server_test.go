@@ -8,9 +8,11 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/forgewatch/forgewatch/forge/forgetest"
 	"github.com/forgewatch/forgewatch/rpc"
+	"github.com/forgewatch/forgewatch/session"
 )
 
 func TestBadInputGetsItsErrorAndHarmsNobodyElse(t *testing.T) {
@@ -62,6 +64,10 @@ func TestBadInputGetsItsErrorAndHarmsNobodyElse(t *testing.T) {
 
 func TestHostThatStopsReadingIsDroppedAlone(t *testing.T) {
 	d := start(t)
+	// On a slow machine the delivery times out before its host is dropped.
+	settings := session.DefaultSettings()
+	settings.Quiet, settings.Retry = 0, time.Second
+	d.service.Configure(settings)
 	deliveries := make(chan rpc.Delivery, 1)
 	bystander := d.host(rpc.Handlers{Deliver: func(_ context.Context, delivery rpc.Delivery) error {
 		deliveries <- delivery
@@ -75,6 +81,7 @@ func TestHostThatStopsReadingIsDroppedAlone(t *testing.T) {
 	refresh()
 
 	deaf := d.raw()
+	must(t, deaf.conn.SetDeadline(time.Now().Add(3*patience)))
 	deaf.call("initialize", fmt.Sprintf(`{"protocol":1,"directory":%q,"host":{"name":"test"}}`, d.directory))
 	deaf.call("session/update", `{"sessionID":"ses_1","event":"opened"}`)
 	d.pr.Comment(forgetest.Writer, "Please add a test.")
