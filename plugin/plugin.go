@@ -46,6 +46,9 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Log            *slog.Logger
+	// Footer returns a session's line as `forgewatch footer --format ansi` prints
+	// it, or "". A width of 0 is no limit. It is nil outside a hook.
+	Footer func(ctx context.Context, sessionID string, width int) string
 }
 
 // Environment is where an installer works.

@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"context"
 	"io"
 	"os"
 	"slices"
@@ -144,7 +145,8 @@ func TestAGeneratedTitleIsKept(t *testing.T) {
 	r.hook("Stop", nil)
 	r.eventually("the bare prefix", func() bool { return r.prompt("hello").Specific.Title == "[#12, #45]" })
 	stdin := strings.NewReader(`{"session_id": "one", "session_name": "Generated"}`)
-	runHook(t.Context(), plugin.Process{Dialer: r.dialer, Args: statusLine{}.args(), Stdin: stdin, Stdout: io.Discard})
+	noFooter := func(context.Context, string, int) string { return "" }
+	runHook(t.Context(), plugin.Process{Dialer: r.dialer, Args: statusLine{}.args(), Stdin: stdin, Stdout: io.Discard, Footer: noFooter})
 	want(t, "once Claude Code has named it", r.prompt("hello").Specific.Title, "[#12, #45] Generated")
 }
 

@@ -12,16 +12,12 @@ import (
 	"testing"
 )
 
-// TestMain lets the test binary stand in for the programs that the plugin runs, by the name of a link to it.
+// TestMain lets the test binary stand in for claude, when run through a link of that name.
 func TestMain(m *testing.M) {
-	switch filepath.Base(os.Args[0]) {
-	case "claude":
+	if filepath.Base(os.Args[0]) == "claude" {
 		os.Exit(standInClaude(strings.Join(os.Args[1:], " ")))
-	case "forgewatch":
-		fmt.Println(strings.Join(os.Args[1:], " "))
-	default:
-		m.Run()
 	}
+	m.Run()
 }
 
 // standInClaude changes the files that `claude plugin` does and, like it, loses the settings' order.

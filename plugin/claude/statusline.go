@@ -8,19 +8,15 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/forgewatch/forgewatch/plugin"
 )
 
 const (
 	maxStatusInput = 1 << 20
-	// footerTimeout is a backstop: `forgewatch footer` gives up on the daemon sooner.
-	footerTimeout = 800 * time.Millisecond
 	// margin is how many columns Claude Code keeps around the status line.
 	margin = 4
 
@@ -79,7 +75,7 @@ func (l statusLine) print(ctx context.Context, p plugin.Process) {
 		if status.Title != "" {
 			shownTitle(p.Dialer.Paths, status.SessionID).write(status.Title)
 		}
-		below = footer(ctx, p, status.SessionID)
+		below = p.Footer(ctx, status.SessionID, footerWidth())
 	}
 	running.Wait()
 	for _, row := range []string{own, below} {
@@ -89,15 +85,10 @@ func (l statusLine) print(ctx context.Context, p plugin.Process) {
 	}
 }
 
-// footer is what `forgewatch footer` prints for the session.
-func footer(ctx context.Context, p plugin.Process, sessionID string) string {
-	args := slices.Concat(p.Dialer.Paths.Flags(), []string{"footer", "--format=ansi", "--session=" + sessionID})
-	if columns, err := strconv.ParseUint(os.Getenv("COLUMNS"), 10, 16); err == nil && columns > margin {
-		args = append(args, fmt.Sprint("--width=", columns-margin))
-	}
-	ctx, cancel := context.WithTimeout(ctx, footerTimeout)
-	defer cancel()
-	return outputOf(exec.CommandContext(ctx, p.Dialer.Program, args...))
+// footerWidth is 0 if it is unknown.
+func footerWidth() int {
+	columns, _ := strconv.Atoi(os.Getenv("COLUMNS"))
+	return max(columns, margin) - margin
 }
 
 // outputOf is empty for a command that fails, as in Claude Code itself.

@@ -3,30 +3,36 @@
 package claude
 
 import (
+	"context"
+	"fmt"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/forgewatch/forgewatch/plugin"
-	"github.com/forgewatch/forgewatch/rpc"
 )
 
 func TestStatusLine(t *testing.T) {
 	t.Setenv("COLUMNS", "80")
 	const session = `{"session_id":"one"}`
-	const footer = "--home /state footer --format=ansi --session=one --width=76\n"
-	program := standIn(t, "forgewatch")
-	for name, c := range map[string]struct{ own, stdin, program, want string }{
-		"alone":            {"", session, program, footer},
-		"below their own":  {"read -r line; echo \"$line\"; printf two", session, program, session + "\ntwo\n" + footer},
-		"their own fails":  {"echo half; exit 1", session, program, footer},
-		"the footer fails": {"echo mine", session, "/missing", "mine\n"},
-		"bad input":        {"echo mine", "{", program, "mine\n"},
+	const footer = "one in 76 columns\n"
+	footers := func(_ context.Context, sessionID string, width int) string {
+		if sessionID != "one" {
+			return ""
+		}
+		return fmt.Sprint(sessionID, " in ", width, " columns")
+	}
+	for name, c := range map[string]struct{ own, stdin, want string }{
+		"alone":           {"", session, footer},
+		"below their own": {"read -r line; echo \"$line\"; printf two", session, session + "\ntwo\n" + footer},
+		"their own fails": {"echo half; exit 1", session, footer},
+		"no footer":       {"echo mine", `{"session_id":"two"}`, "mine\n"},
+		"bad input":       {"echo mine", "{", "mine\n"},
 	} {
 		var stdout strings.Builder
 		status := runHook(t.Context(), plugin.Process{
-			Dialer: rpc.Dialer{Paths: rpc.Paths{Config: "/state/config.yaml", State: "/state"}, Program: c.program},
+			Footer: footers,
 			Args:   statusLine{own: c.own, addedTimer: true}.args(), Stdin: strings.NewReader(c.stdin), Stdout: &stdout,
 		})
 		if got := stdout.String(); status != 0 || got != c.want {

@@ -60,36 +60,52 @@ prints the last footer, marked "stale".`,
 }
 
 func (f *footer) run(ctx context.Context, e *env) error {
+	line, err := f.line(ctx, e, int(f.width))
+	switch {
+	case err != nil:
+		return err
+	case f.json:
+		line.Segments = append([]rpc.Segment{}, line.Segments...) // A list is never null.
+		return e.printJSON(line)
+	case len(line.Segments) == 0:
+		return nil
+	default:
+		return e.print(f.painter(e).Line(line.Segments) + "\n")
+	}
+}
+
+// hookFooter spares a host's status line a second process.
+func (e *env) hookFooter(ctx context.Context, sessionID string, width int) string {
+	f := footer{session: sessionID, format: "ansi"}
+	line, _ := f.line(ctx, e, width) // A session that the daemon does not know has none.
+	return f.painter(e).Line(line.Segments)
+}
+
+// line returns the present footer or, while the daemon is away, the last.
+func (f *footer) line(ctx context.Context, e *env, width int) (rpc.Footer, error) {
 	paths, err := e.paths()
 	if err != nil {
-		return err
+		return rpc.Footer{}, err
 	}
 	name, err := f.name()
 	if err != nil {
-		return err
+		return rpc.Footer{}, err
 	}
 	cache := lastfooter.Cache{Dir: filepath.Join(paths.State, "footers")}
 	line, err := f.watch(ctx, paths, name)
 	_, refused := errors.AsType[*rpc.Error](err)
 	switch {
 	case refused:
-		return err
+		return rpc.Footer{}, err
 	case err != nil:
 		line = cache.Stale(name)
 	default:
 		_ = cache.Save(name, line) // A full disk is no reason to spoil a prompt.
 	}
-	if f.width > 0 {
-		line = line.Fit(int(f.width))
+	if width > 0 {
+		line = line.Fit(width)
 	}
-	if f.json {
-		line.Segments = append([]rpc.Segment{}, line.Segments...) // A list is never null.
-		return e.printJSON(line)
-	}
-	if len(line.Segments) == 0 {
-		return nil
-	}
-	return e.print(f.painter(e).Line(line.Segments) + "\n")
+	return line, nil
 }
 
 // name is the same on each run for one key, so that the runs share one lease

@@ -48,6 +48,7 @@ FORGEWATCH_LOG=debug prints what went wrong to stderr.`,
 			if err != nil {
 				return failure{err}
 			}
+			p.Footer = e.hookFooter
 			return hookStatus(host.Hook(cmd.Context(), p))
 		},
 	}
