@@ -3,6 +3,7 @@ package gitlab
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // commandShape fits any name, as each version and edition has its own commands.
@@ -10,8 +11,8 @@ import (
 const commandShape = `/[\pL\pN_]+(?:[\pZ\pC]|$)`
 
 var (
-	commandLine   = regexp.MustCompile(`^` + commandShape)
-	paddedCommand = regexp.MustCompile(`^[\pZ\pC]+(` + commandShape + `)`)
+	commandLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + commandShape) })
+	paddedCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pZ\pC]+(` + commandShape + `)`) })
 	fenceLine     = regexp.MustCompile("^ {0,3}(?:(`{3,})([^`]*)|(~{3,})(.*))$")
 )
 
@@ -20,7 +21,7 @@ var (
 // anywhere: knowing about fences merely keeps the backslash from showing.
 func inert(text string) string {
 	// GitLab drops every carriage return, and may trim the text.
-	text = paddedCommand.ReplaceAllString(strings.ReplaceAll(text, "\r", ""), "$1")
+	text = paddedCommand().ReplaceAllString(strings.ReplaceAll(text, "\r", ""), "$1")
 	lines := strings.Split(text, "\n")
 	fence := "" // what opened the block that the line is in
 	for i, line := range lines {
@@ -29,7 +30,7 @@ func inert(text string) string {
 			fence = parts[1] + parts[3]
 		case parts != nil && strings.HasPrefix(parts[1]+parts[3], fence) && strings.TrimSpace(parts[2]+parts[4]) == "":
 			fence = ""
-		case !commandLine.MatchString(line):
+		case !commandLine().MatchString(line):
 		case fence == "":
 			lines[i] = `\` + line
 		default:

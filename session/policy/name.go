@@ -4,18 +4,19 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 var (
-	markerName    = regexp.MustCompile(`^\w[\w./:-]{0,63}$`)
-	markerPattern = regexp.MustCompile(`^[\w*][\w./:*-]{0,63}$`)
+	markerName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w./:-]{0,63}$`) })
+	markerPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w*][\w./:*-]{0,63}$`) })
 )
 
 // ValidateMarker returns an error unless a comment can bear a marker of that name.
-func ValidateMarker(name string) error { return checkMarker(name, markerName) }
+func ValidateMarker(name string) error { return checkMarker(name, markerName()) }
 
 func checkMarker(name string, shape *regexp.Regexp) error {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -16,7 +17,7 @@ var (
 	// aliases maps a key's other name to its usual one.
 	aliases = map[string]string{"hosts": "gitlabHosts", "notifyDuoReview": "notifyAutomatedReviews"}
 	// plainKey matches what is safe to repeat: a word, and not a pasted token.
-	plainKey = regexp.MustCompile(`^[A-Za-z_. -]{1,30}[0-9]?$`)
+	plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_. -]{1,30}[0-9]?$`) })
 	// account matches a login, a GitHub App's "name[bot]" included.
 	account = regexp.MustCompile(`^[\w.-]+(\[bot\])?$`)
 )
@@ -81,7 +82,7 @@ func (n node) accounts() []string {
 
 // unknownKey words the problem of a key that is not among the valid ones.
 func unknownKey[V any](key string, valid map[string]V) string {
-	if !plainKey.MatchString(key) {
+	if !plainKey().MatchString(key) {
 		return "unknown key; the valid keys are " + strings.Join(slices.Sorted(maps.Keys(valid)), ", ")
 	}
 	typed := strings.ToLower(key)

@@ -3,6 +3,7 @@ package config
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/goccy/go-yaml/ast"
 
@@ -11,13 +12,15 @@ import (
 
 // notSentence matches what was meant to allow less than everything, as a
 // sentence would not.
-var notSentence = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
-	`[[:graph:]]*`, // One word, such as none or comment.
-	`\PL*`,
-	`(no (writes?|access)|not allowed|nothing( is)? allowed|allow (nothing|none)|deny all|read only)\W*`,
-	`((label_add|label_remove|comment|comment_edit|create_issue)\W*)+`,
-	`(?s:.*\b(text|allow|op)\s*[:=].*)`, // An entry that YAML did not read as one.
-}, "|") + `)$`)
+var notSentence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(` + strings.Join([]string{
+		`[[:graph:]]*`, // One word, such as none or comment.
+		`\PL*`,
+		`(no (writes?|access)|not allowed|nothing( is)? allowed|allow (nothing|none)|deny all|read only)\W*`,
+		`((label_add|label_remove|comment|comment_edit|create_issue)\W*)+`,
+		`(?s:.*\b(text|allow|op)\s*[:=].*)`, // An entry that YAML did not read as one.
+	}, "|") + `)$`)
+})
 
 // writes leaves out the scopes that allow nothing.
 func (n node) writes() policy.Policy {
@@ -95,7 +98,7 @@ func (n node) allowance(scope policy.Scope) policy.Allowance {
 
 func (n node) sentence() string {
 	text := n.words()
-	if notSentence.MatchString(text) {
+	if notSentence().MatchString(text) {
 		n.fail("must be a sentence of several words, which allows every operation in the scope, or {text, allow}; to allow nothing, remove it")
 	}
 	return text
