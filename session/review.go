@@ -62,6 +62,7 @@ func (s *Service) review(v *view, now time.Time) {
 		r.reviewDelivery()
 		if r.canWrite() {
 			_ = s.save(v) // A failure is tried again at storeRetryAt.
+			r.wakeAt(r.c.saveDue())
 		}
 	}
 

@@ -159,13 +159,23 @@ func (s *Service) shutDown() error {
 	grace := time.AfterFunc(stopGrace, s.quit)
 	defer grace.Stop()
 	s.deliveries.Wait()
-	_ = s.do(func() { s.drained = true })
+	_ = s.do(s.drain)
 	go func() { // A hung file system heeds no context.
 		s.writes.Wait()
 		s.quit()
 	}()
 	<-s.stopped
 	return s.store.Close()
+}
+
+// drain stores what was put off, and lets no further write begin.
+func (s *Service) drain() {
+	s.drained = true
+	for _, v := range s.views {
+		if v.conversation != nil && s.save(v) != nil {
+			return
+		}
+	}
 }
 
 func (s *Service) stopping() bool { return s.running.Err() != nil }

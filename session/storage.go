@@ -8,8 +8,11 @@ import (
 	"github.com/forgewatch/forgewatch/session/internal/store"
 )
 
-// storeRetry is the wait before a failed write is tried again.
-const storeRetry = 5 * time.Second
+const (
+	// storeRetry is the wait before a failed write is tried again.
+	storeRetry    = 5 * time.Second
+	activityDelay = time.Second
+)
 
 func (s *Service) load() error {
 	options, err := s.store.Options()
@@ -98,12 +101,21 @@ func (s *Service) commitRecord(v *view, record store.Session, change func(*store
 	return err
 }
 
-// save stores a session's record if it has changed.
+// save stores a session's record if it has changed, and that is due.
 func (s *Service) save(v *view) error {
-	if c := v.conversation; !c.kept() || c.Session == c.saved {
+	if c := v.conversation; !c.kept() || c.Session == c.saved || c.saveDue().After(wallClock()) && !s.stopping() {
 		return nil
 	}
 	return s.saveRecord(v, v.conversation.Session)
+}
+
+// saveDue puts off a change to LastActive alone, so that a prompt does not wait for the disk.
+func (c *conversation) saveDue() time.Time {
+	rest := c.Session
+	if rest.LastActive = c.saved.LastActive; rest != c.saved || c.Session == c.saved {
+		return time.Time{}
+	}
+	return c.LastActive.Add(activityDelay)
 }
 
 // saveRecord is commitRecord with no other change.

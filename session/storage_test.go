@@ -150,3 +150,23 @@ func TestDatabaseStaysBoundedOverAYear(t *testing.T) {
 		w.equal("items", items[51], items[30])
 	}, daily)
 }
+
+func TestAPromptIsStoredSoonButNotWaitedFor(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.open()
+		stored := func() (at int64) {
+			w.inDatabase(func(db *sql.DB) error {
+				return db.QueryRowContext(w.t.Context(), "SELECT last_active FROM sessions").Scan(&at)
+			})
+			return at
+		}
+		for _, then := range []func(){func() { w.pass(time.Second) }, func() { w.restart(0) }} {
+			w.pass(time.Hour)
+			before, prompted := stored(), time.Now().UnixNano()
+			w.host.event("s", "prompted")
+			w.equal("at once", stored(), before)
+			then()
+			w.equal("later", stored(), prompted)
+		}
+	})
+}
