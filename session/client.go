@@ -61,8 +61,9 @@ type Hello struct {
 
 // Client is one connection to the service. It is safe for concurrent use.
 type Client struct {
-	s        *Service
-	listener Listener
+	s          *Service
+	listener   Listener
+	describing chan struct{}
 
 	// The rest belongs to the owner.
 	place                   hostPlace
@@ -75,7 +76,7 @@ type hostPlace struct{ host, directory string }
 
 // Connect adds a client, which must be closed.
 func (s *Service) Connect(listener Listener) *Client {
-	c := &Client{s: s, listener: listener}
+	c := &Client{s: s, listener: listener, describing: make(chan struct{}, maxDescribing)}
 	_ = s.do(func() { s.clients[c] = struct{}{} })
 	return c
 }

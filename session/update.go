@@ -12,6 +12,8 @@ import (
 
 const (
 	hostTimeout = 10 * time.Second
+	// maxDescribing bounds the questions that a watch of many new keys puts to a host at once.
+	maxDescribing = 16
 	// maxTitleText bounds what is kept of a title that a host reports.
 	maxTitleText = 1000
 )
@@ -154,6 +156,10 @@ func (s *Service) describe(ctx context.Context, host Host, v *view, c *conversat
 func (s *Service) describeSoon(v *view) {
 	if client := s.hostOf(v); client != nil {
 		host, c := client.host, v.conversation
-		go func() { _, _ = s.describe(s.running, host, v, c) }() // Without an answer, the directory's status serves.
+		go func() {
+			client.describing <- struct{}{}
+			defer func() { <-client.describing }()
+			_, _ = s.describe(s.running, host, v, c) // Without an answer, the directory's status serves.
+		}()
 	}
 }

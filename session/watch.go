@@ -31,8 +31,8 @@ type Watch struct {
 // Watch renews leases, and returns at once what is known of each key. enabled
 // is false if reviewStatus is off for the directory.
 func (c *Client) Watch(w Watch) (statuses map[string]Snapshot, enabled bool, err error) {
-	if len(w.Keys)+len(w.Visible) > 2*maxKeys || len(w.Keys) > maxKeys {
-		return nil, false, invalid("keys holds at most %d keys", maxKeys)
+	if max(len(w.Keys), len(w.Visible)) > maxKeys {
+		return nil, false, invalid("keys and visible each hold at most %d keys", maxKeys)
 	}
 	directory, err := cleanDirectory(w.Directory)
 	if err := cmp.Or(err, checkID("clientID", w.ClientID), checkKeys(w.Keys...), checkKeys(w.Visible...)); err != nil {

@@ -21,6 +21,7 @@ type Batch[K comparable] struct {
 
 // Take returns the batches to start now. Each must be given to [Table.Finish].
 func (t *Table[K, V, W]) Take(now time.Time) []*Batch[K] {
+	t.replan()
 	for _, key := range t.agenda.TakeDue(now) {
 		t.rows[key].group.background.ready[key] = struct{}{}
 	}
@@ -53,6 +54,7 @@ func (t *Table[K, V, W]) board(l *lane[K], urgent bool) *Batch[K] {
 // Finish records a batch's results, one per key, and returns the watchers whom
 // they concern. The result of a lookup that was overtaken is discarded.
 func (t *Table[K, V, W]) Finish(batch *Batch[K], results []forge.Result[V], now time.Time) []W {
+	t.replan()
 	batch.lane.flying--
 	jitter := rand.Float64() //nolint:gosec // Jitter needs no secrecy.
 	var concerned []W

@@ -11,6 +11,13 @@ const (
 	longestBackoff = 15 * time.Minute
 )
 
+func (t *Table[K, V, W]) replan() {
+	for key := range t.stale {
+		t.plan(t.rows[key])
+		delete(t.stale, key)
+	}
+}
+
 // plan puts a row where its needs say: in a lane, on the agenda, or nowhere.
 func (t *Table[K, V, W]) plan(r *row[K, V, W]) {
 	need := r.need()

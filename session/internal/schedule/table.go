@@ -66,6 +66,8 @@ type Table[K comparable, V any, W comparable] struct {
 	groups   map[string]*group[K]
 	followed map[W]map[K]bool // true if followed since the watcher's last Prune
 	agenda   Agenda[K]
+	// stale rows are planned once for all the needs that have changed.
+	stale map[K]struct{}
 }
 
 type row[K comparable, V any, W comparable] struct {
@@ -83,7 +85,7 @@ type row[K comparable, V any, W comparable] struct {
 func NewTable[K comparable, V any, W comparable](marks *Marks, rules Rules[K]) *Table[K, V, W] {
 	return &Table[K, V, W]{
 		rules: rules, marks: marks,
-		rows: map[K]*row[K, V, W]{}, groups: map[string]*group[K]{}, followed: map[W]map[K]bool{},
+		rows: map[K]*row[K, V, W]{}, groups: map[string]*group[K]{}, followed: map[W]map[K]bool{}, stale: map[K]struct{}{},
 	}
 }
 
@@ -100,8 +102,7 @@ func (t *Table[K, V, W]) Follow(watcher W, key K, need Need, now time.Time) Entr
 	}
 	t.followed[watcher][key] = true
 	if !following || need != old {
-		r.needs[watcher] = need
-		t.plan(r)
+		r.needs[watcher], t.stale[key] = need, struct{}{}
 	}
 	return r.Entry
 }
@@ -119,7 +120,7 @@ func (t *Table[K, V, W]) Prune(watcher W) {
 		r := t.rows[key]
 		delete(r.needs, watcher)
 		if len(r.needs) > 0 {
-			t.plan(r)
+			t.stale[key] = struct{}{}
 		} else {
 			t.forget(r)
 		}
@@ -149,10 +150,14 @@ func (t *Table[K, V, W]) Watchers(key K) []W {
 }
 
 // Next returns when a lookup next becomes due, or the zero time.
-func (t *Table[K, V, W]) Next() time.Time { return t.agenda.Next() }
+func (t *Table[K, V, W]) Next() time.Time {
+	t.replan()
+	return t.agenda.Next()
+}
 
 // Busy reports whether any lookup is under way or planned.
 func (t *Table[K, V, W]) Busy() bool {
+	t.replan()
 	for _, g := range t.groups {
 		if g.urgent.busy() || g.background.busy() {
 			return true
@@ -178,6 +183,7 @@ func (t *Table[K, V, W]) forget(r *row[K, V, W]) {
 	t.unplan(r)
 	r.abandonFlight()
 	delete(t.rows, r.key)
+	delete(t.stale, r.key)
 	if r.group.rows--; r.group.rows == 0 {
 		delete(t.groups, r.group.name)
 	}
