@@ -51,7 +51,7 @@ func (d *doctorCommand) run(ctx context.Context, e *env) error {
 		return fmt.Errorf("%w; set it, since the agent hosts keep their settings there", err)
 	}
 	findings := doctor.Doctor{
-		Dialer: dialer, Binary: binary, Version: e.Version, Hosts: e.Hosts(), HomeDir: home, Getenv: os.Getenv,
+		Dialer: dialer, Binary: binary, Version: e.Version, Forges: e.Forges(), Hosts: e.Hosts(), HomeDir: home, Getenv: os.Getenv,
 	}.Examine(ctx)
 
 	var verdict error

@@ -108,7 +108,7 @@ func loadPolicy(e *env) (policy.Policy, error) {
 	if _, err := os.Lstat(paths.Config); e.config != "" && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s; check the path after --config", paths.Config)
 	}
-	settings, err := config.Load(paths.Config)
+	settings, err := config.Load(paths.Config, e.Forges())
 	return settings.Writes, err
 }
 

@@ -68,7 +68,7 @@ func (s *setupCommand) run(ctx context.Context, e *env) error {
 	if err != nil {
 		return err
 	}
-	job := setup.Setup{Paths: paths, Hosts: e.Hosts(), Named: s.named, HomeDir: home, Getenv: os.Getenv, DryRun: s.dryRun}
+	job := setup.Setup{Paths: paths, Forges: e.Forges(), Hosts: e.Hosts(), Named: s.named, HomeDir: home, Getenv: os.Getenv, DryRun: s.dryRun}
 	act, unchanged := job.Install, "Nothing to change: forgewatch is already set up.\n"
 	if s.remove {
 		act, unchanged = job.Remove, "Nothing to remove.\n"

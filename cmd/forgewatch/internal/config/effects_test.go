@@ -60,7 +60,7 @@ func TestTheExamplePoliciesJudgeTheExampleEffects(t *testing.T) {
 		if name == "effects.yaml" {
 			continue
 		}
-		settings, err := Load(file)
+		settings, err := Load(file, forges)
 		must(t, err)
 		allowedLines[name] = nil
 		for _, effect := range effects {

@@ -36,6 +36,8 @@ func into[T any](field *T, read func(node) T) reader {
 type file struct {
 	session.Settings
 	github, gitlab serverList
+	// kinds are those that an entry of forges may have.
+	kinds []string
 }
 
 func (f *file) keys() map[string]reader {
@@ -55,7 +57,7 @@ func (f *file) keys() map[string]reader {
 		"authorizedUsers":        into(&f.AuthorizedUsers, node.authorizedUsers),
 		"reviewBots":             into(&f.ReviewBots, node.accounts),
 		"ownComments":            into(&f.OwnComments, oneOf("prefixed", "all", "none")),
-		"forges":                 into(&f.Sites, node.forges),
+		"forges":                 into(&f.Sites, f.sites),
 		"writes":                 into(&f.Writes, node.writes),
 		"tasks":                  into(&f.Tasks, node.tasks),
 	}

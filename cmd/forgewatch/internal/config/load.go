@@ -16,20 +16,24 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session"
 )
 
 const maxFileBytes = 1 << 20
 
-// Load returns the settings in a file. No file, or an empty one, gives the
-// defaults. An error has one line for each problem.
-func Load(path string) (session.Settings, error) {
+// Load returns the settings in a file, whose servers must be of the given forges.
+// No file, or an empty one, gives the defaults. An error has one line for each problem.
+func Load(path string, forges []forge.Provider) (session.Settings, error) {
 	text, err := readText(path)
 	if err != nil {
 		return session.Settings{}, err
 	}
 	doc := &document{path: path}
 	f := file{Settings: session.DefaultSettings()}
+	for _, provider := range forges {
+		f.kinds = append(f.kinds, provider.Kind.Name)
+	}
 	doc.parse(text).mapping(f.keys())
 	if len(doc.problems) > 0 {
 		return session.Settings{}, doc.err()

@@ -17,6 +17,8 @@ import (
 
 const repository = "../../../.."
 
+var forges = []forge.Provider{{Kind: forge.Kind{Name: "github"}}, {Kind: forge.Kind{Name: "gitlab"}}, {Kind: forge.Kind{Name: "forgejo"}}}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -34,7 +36,7 @@ func load(t *testing.T, text string) (session.Settings, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	write(t, path, text)
-	return Load(path)
+	return Load(path, forges)
 }
 
 func defaults() session.Settings {
@@ -43,8 +45,16 @@ func defaults() session.Settings {
 	return s
 }
 
+func TestKindsAreThoseOfTheGivenForges(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "config.yaml")
+	write(t, path, "forges: {kind: Anvil, url: code.example.com}")
+	if got, err := Load(path, []forge.Provider{{Kind: forge.Kind{Name: "anvil"}}}); err != nil || got.Sites[0].Kind != "anvil" {
+		t.Errorf("got %+v, %v", got.Sites, err)
+	}
+}
+
 func TestNothingSaidGivesTheDefaults(t *testing.T) {
-	if got, err := Load(filepath.Join(t.TempDir(), "none", "config.yaml")); err != nil || !cmp.Equal(got, defaults()) {
+	if got, err := Load(filepath.Join(t.TempDir(), "none", "config.yaml"), forges); err != nil || !cmp.Equal(got, defaults()) {
 		t.Errorf("no file: got %+v, %v", got, err)
 	}
 	for _, text := range []string{"", "\ufeff", " \n", "# nothing\n", "---\n", "{}", "forges:\n# - kind: github\nreviewBots:\ngithubHosts:\n"} {
@@ -119,7 +129,7 @@ func TestTheExampleHoweverItIsSaved(t *testing.T) {
 		"no last newline": strings.TrimSpace(example),
 	} {
 		write(t, "config.yaml", text)
-		got, err := Load("config.yaml")
+		got, err := Load("config.yaml", forges)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: error %v, difference:\n%s", name, err, diff)
 		}
@@ -189,7 +199,7 @@ func TestWhatIsNoFileIsNotTakenForTheDefaults(t *testing.T) {
 	folder := t.TempDir()
 	must(t, os.Symlink("gone", folder+"/link"))
 	for _, path := range []string{folder, folder + "/link"} {
-		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "replace or remove it") {
+		if _, err := Load(path, forges); err == nil || !strings.Contains(err.Error(), "replace or remove it") {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -200,7 +210,7 @@ func TestAnyTextGivesSettingsOrAPlace(t *testing.T) {
 	pieces := strings.Split("forges:,reviewBots:,kind:,tokenCommand:,\n,\n  , ,- ,[,],{,},&a ,*a,!!str ,!,<<: ,? ,: ,|,>,',\",#,---,...,%,~,x,1,\t,\x1b", ",")
 	rapid.Check(t, func(r *rapid.T) {
 		write(t, path, strings.Join(rapid.SliceOf(rapid.SampledFrom(append(pieces, ","))).Draw(r, "text"), ""))
-		if _, err := Load(path); err != nil && (!strings.HasPrefix(err.Error(), path+":") || strings.Contains(err.Error(), "\x1b")) {
+		if _, err := Load(path, forges); err != nil && (!strings.HasPrefix(err.Error(), path+":") || strings.Contains(err.Error(), "\x1b")) {
 			r.Fatalf("got %q", err)
 		}
 	})

@@ -68,14 +68,14 @@ func (n node) servers(otherKind serverList) serverList {
 	return list
 }
 
-func (n node) forges() []forge.Site {
+func (f *file) sites(n node) []forge.Site {
 	var sites []forge.Site
 	for _, item := range n.list() {
 		item.key = "an entry of forges"
 		before := len(n.doc.problems)
 		var site forge.Site
 		item.mapping(map[string]reader{
-			"kind":         into(&site.Kind, oneOf("github", "gitlab", "forgejo")),
+			"kind":         into(&site.Kind, oneOf(f.kinds...)),
 			"url":          into(&site.URL, node.server),
 			"tokenCommand": into(&site.TokenCommand, node.command),
 			"tokenEnv":     into(&site.TokenEnv, node.variable),
@@ -85,7 +85,7 @@ func (n node) forges() []forge.Site {
 		switch {
 		case len(n.doc.problems) > before:
 		case site.Kind == "":
-			item.fail("needs a kind: github, gitlab or forgejo")
+			item.fail("needs a kind: one of " + strings.Join(f.kinds, ", "))
 		case site.URL == "":
 			item.fail("needs a url: " + wantServer)
 		case site.TokenEnv != "" && site.TokenCommand != nil:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/session"
 )
 
@@ -30,7 +31,7 @@ const (
 // Watch calls changed, from one goroutine, each time the outcome of [Load]
 // differs from the last. It returns once it is watching, and stops when ctx
 // ends. To miss no change, call it before the first Load.
-func Watch(ctx context.Context, path string, changed func(session.Settings, error)) error {
+func Watch(ctx context.Context, path string, forges []forge.Provider, changed func(session.Settings, error)) error {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
@@ -39,11 +40,11 @@ func Watch(ctx context.Context, path string, changed func(session.Settings, erro
 	if err != nil {
 		return cannotWatch(path, err)
 	}
-	w := &watcher{path: path, absolute: absolute, events: events, changed: changed}
+	w := &watcher{path: path, absolute: absolute, forges: forges, events: events, changed: changed}
 	if err := w.follow(); err != nil {
 		return errors.Join(err, events.Close())
 	}
-	w.settings, w.err = Load(path)
+	w.settings, w.err = Load(path, forges)
 	go w.run(ctx)
 	return nil
 }
@@ -55,6 +56,7 @@ func cannotWatch(path string, err error) error {
 // watcher watches folders, since editors replace a file rather than write to it.
 type watcher struct {
 	path, absolute string
+	forges         []forge.Provider
 	events         *fsnotify.Watcher
 	changed        func(session.Settings, error)
 
@@ -94,7 +96,7 @@ func (w *watcher) matters(name string) bool {
 }
 
 func (w *watcher) reload(watchErr error) {
-	settings, err := Load(w.path)
+	settings, err := Load(w.path, w.forges)
 	if watchErr != nil {
 		settings, err = session.Settings{}, errors.Join(err, watchErr)
 	}

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 func watch(t *testing.T, path string) (expect func(want string)) {
 	t.Helper()
 	reports := make(chan string, 100)
-	must(t, Watch(t.Context(), path, func(s session.Settings, err error) {
+	must(t, Watch(t.Context(), path, forges, func(s session.Settings, err error) {
 		if err != nil {
 			reports <- "error"
 		} else {

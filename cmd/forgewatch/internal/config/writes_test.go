@@ -66,7 +66,7 @@ func TestTasks(t *testing.T) {
 		},
 	} {
 		write(t, path, text)
-		got, err := Load(path)
+		got, err := Load(path, forges)
 		if diff := cmp.Diff(want, got.Tasks); err != nil || diff != "" {
 			t.Errorf("%q: error %v, difference:\n%s", text, err, diff)
 		}
@@ -146,7 +146,7 @@ func TestNoSlipTurnsRulesIntoASentence(t *testing.T) {
 		typed := rapid.SampledFrom([]string{"", " ", "\n", "#", "-", "*", ":", "\t"}).Draw(r, "typed")
 		text := string(data[:at]) + typed + string(data[min(at+lost, len(data)):])
 		write(t, path, text)
-		settings, _ := Load(path)
+		settings, _ := Load(path, forges)
 		if settings.Writes.Judge(policy.Effect{Scope: policy.Claimed, Op: policy.CommentEdit, Marker: "unlisted"}).Allowed {
 			r.Fatalf("this allows everything:\n%s", text)
 		}

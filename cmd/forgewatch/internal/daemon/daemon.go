@@ -72,8 +72,8 @@ func (d Daemon) serve(ctx context.Context, log *slog.Logger) error {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	reloads := watchConfig(running, d.Paths.Config, log)
-	settings, err := config.Load(d.Paths.Config)
+	reloads := d.watchConfig(running, log)
+	settings, err := config.Load(d.Paths.Config, d.Forges)
 	if err != nil {
 		return err
 	}

@@ -16,9 +16,9 @@ type reload struct {
 
 // watchConfig sends each change to the file until ctx ends. A daemon that
 // cannot watch it is still of use.
-func watchConfig(ctx context.Context, file string, log *slog.Logger) <-chan reload {
+func (d Daemon) watchConfig(ctx context.Context, log *slog.Logger) <-chan reload {
 	reloads := make(chan reload)
-	err := config.Watch(ctx, file, func(settings session.Settings, err error) {
+	err := config.Watch(ctx, d.Paths.Config, d.Forges, func(settings session.Settings, err error) {
 		select {
 		case reloads <- reload{settings, err}:
 		case <-ctx.Done():

@@ -9,6 +9,7 @@ import (
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/build"
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/paint"
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/rpc"
 )
@@ -40,6 +41,7 @@ type Doctor struct {
 	// Binary and Version describe the running program.
 	Binary  build.Binary
 	Version string
+	Forges  []forge.Provider
 	Hosts   []plugin.Host
 	HomeDir string
 	Getenv  func(name string) string
@@ -48,7 +50,7 @@ type Doctor struct {
 // Examine runs every check that can be run. It starts the daemon unless the
 // settings or the database have a problem: a daemon would write to a damaged file.
 func (d Doctor) Examine(ctx context.Context) []Finding {
-	settings, writes := checkConfig(d.Dialer.Paths)
+	settings, writes := checkConfig(d.Dialer.Paths, d.Forges)
 	files := slices.Concat(settings, checkDatabase(ctx, d.Dialer.Paths))
 	d.Dialer.NoStart = Problems(files) > 0
 	return slices.Concat(files, d.checkDaemon(ctx), d.checkHosts(ctx), writes)

@@ -10,13 +10,14 @@ import (
 
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/daemon"
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/rpc"
 	"github.com/forgewatch/forgewatch/session"
 )
 
 // checkConfig also returns the findings on what a valid file lets agents write.
-func checkConfig(paths rpc.Paths) (findings, writes []Finding) {
-	settings, err := config.Load(paths.Config)
+func checkConfig(paths rpc.Paths, forges []forge.Provider) (findings, writes []Finding) {
+	settings, err := config.Load(paths.Config, forges)
 	if err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			findings = append(findings, configCheck.problem(line, "correct the file; until then a running daemon keeps its last good settings"))

@@ -14,13 +14,15 @@ import (
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/build"
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/config"
 	"github.com/forgewatch/forgewatch/cmd/forgewatch/internal/daemon"
+	"github.com/forgewatch/forgewatch/forge"
 	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
 // Setup is one run. Its methods report what they did even when they fail.
 type Setup struct {
-	Paths rpc.Paths
+	Paths  rpc.Paths
+	Forges []forge.Provider
 	// Hosts are all that forgewatch supports, and Named those that the user chose.
 	Hosts []plugin.Host
 	Named []string
@@ -36,7 +38,7 @@ type Setup struct {
 // others or the daemon. A binary whose daemon cannot start, as on a database
 // from a newer one, gives way again to the binary that it replaced.
 func (s *Setup) Install(ctx context.Context) (plugin.Report, error) {
-	if _, err := config.Load(s.Paths.Config); err != nil {
+	if _, err := config.Load(s.Paths.Config, s.Forges); err != nil {
 		return s.report, err
 	}
 	binary, err := build.Running()
