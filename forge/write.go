@@ -74,4 +74,6 @@ type FileReader interface {
 }
 
 // MayHaveLanded reports whether a write that failed with err may have been made.
-func MayHaveLanded(err error) bool { return IsKind(err, Unavailable) || IsKind(err, TimedOut) }
+func MayHaveLanded(err error) bool {
+	return IsKind(err, Unavailable) || IsKind(err, TimedOut) || IsKind(err, TooLarge)
+}

@@ -16,11 +16,12 @@ const threadStartQuery = `query ThreadStart($id: ID!) { item: node(id: $id) { ..
   pullRequest { reviews(last: 1, states: [PENDING]) { totalCount } }
 } } }`
 
-var (
-	issueQuery = itemQuery("Issue", "issueOrPullRequest(number: $number) { __typename ... on Issue { id comments(last: 100) { ...Conversation } } }") +
-		conversationFragment + wordsFragment
-	issuePageQuery = nodePageQuery("Issue", "comments(last: $count, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
-)
+func issueQuery(comments int) string {
+	selection := fmt.Sprintf("issueOrPullRequest(number: $number) { __typename ... on Issue { id comments(last: %d) { ...Conversation } } }", comments)
+	return itemQuery("Issue", selection) + conversationFragment + wordsFragment
+}
+
+var issuePageQuery = nodePageQuery("Issue", "comments(last: $count, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
 
 // anchor captures the number by which REST knows a comment or review.
 var anchor = regexp.MustCompile(`#[a-z_-]+(\d+)$`)
@@ -32,12 +33,16 @@ func (c *client) Comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, 
 		result := c.Feedback(ctx, []forge.Ref{ref})[0]
 		return result.Value.Comments, result.Err
 	}
-	found, err := fetchItem[struct {
+	type repository struct {
 		IssueOrPullRequest struct {
 			Type string `json:"__typename"`
 			pullFeedback
 		}
-	}](ctx, c, issueQuery, ref)
+	}
+	found, err := fetchItem[repository](ctx, c, issueQuery(100), ref)
+	if forge.IsKind(err, forge.TooLarge) {
+		found, err = fetchItem[repository](ctx, c, issueQuery(1), ref)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,57 +11,8 @@ import (
 	"github.com/forgewatch/forgewatch/forge/internal/paging"
 )
 
-const (
-	wordsFragment = `
-fragment Words on Comment { id body createdAt publishedAt author { __typename login } authorAssociation viewerDidAuthor }`
-	submissionFragment = `
-fragment Submission on PullRequestReview { id state submittedAt authorCanPushToRepository }`
-	conversationFragment = `
-fragment Conversation on IssueCommentConnection { pageInfo { hasPreviousPage startCursor } nodes { ...Words url isMinimized } }`
-	reviewsFragment = `
-fragment Reviews on PullRequestReviewConnection { pageInfo { hasPreviousPage startCursor } nodes { ...Words ...Submission url isMinimized } }`
-	repliesFragment = `
-fragment Replies on PullRequestReviewCommentConnection {
-  pageInfo { hasPreviousPage startCursor } nodes { ...Words url isMinimized pullRequestReview { ...Submission } }
-}`
-	threadsFragment = `
-fragment Threads on PullRequestReviewThreadConnection {
-  pageInfo { hasPreviousPage startCursor }
-  nodes { id isResolved isOutdated path line originalLine subjectType comments(last: 20) { ...Replies } }
-}` + repliesFragment
-	sharedFragments = wordsFragment + submissionFragment
-)
-
-// maxReplyPages is how many requests one reading spends on the older replies of long threads.
+// maxReplyPages is how many requests for older replies a reading makes before it starts on no further thread.
 const maxReplyPages = 50
-
-var (
-	// feedbackQuery is priced by its threads: about half a point a pull request.
-	feedbackQuery = newestFeedback(100, 50)
-	// lightFeedbackQuery fits a reply however long the comments are.
-	lightFeedbackQuery = newestFeedback(1, 1)
-)
-
-func newestFeedback(comments, threads int) batchQuery {
-	return batchQuery{
-		name: "Feedback", size: 10,
-		parameter: "$arg_N: Int!", selection: "pullRequest(number: $arg_N) { ...Feedback }",
-		fragments: fmt.Sprintf(`
-fragment Feedback on PullRequest {
-  id
-  comments(last: %[1]d) { ...Conversation }
-  reviews(last: %[1]d) { ...Reviews }
-  reviewThreads(last: %[2]d) { ...Threads }
-}`, comments, threads) + conversationFragment + reviewsFragment + threadsFragment + sharedFragments,
-	}
-}
-
-var (
-	conversationQuery = nodePageQuery("PullRequest", "comments(last: $count, before: $cursor) { ...Conversation }", conversationFragment+wordsFragment)
-	reviewsQuery      = nodePageQuery("PullRequest", "reviews(last: $count, before: $cursor) { ...Reviews }", reviewsFragment+sharedFragments)
-	threadsQuery      = nodePageQuery("PullRequest", "reviewThreads(last: $count, before: $cursor) { ...Threads }", threadsFragment+sharedFragments)
-	repliesQuery      = nodePageQuery("PullRequestReviewThread", "comments(last: $count, before: $cursor) { ...Replies }", repliesFragment+sharedFragments)
-)
 
 type pullFeedback struct {
 	ID                string
@@ -113,9 +63,17 @@ func (p *pullFeedback) extend(ctx context.Context, c *client) error {
 	if err := extendNode(ctx, c, &p.Reviews, reviewsQuery, p.ID); err != nil {
 		return err
 	}
-	if err := extendNode(ctx, c, &p.ReviewThreads, threadsQuery, p.ID); err != nil {
+	threads := func(cursor string, count int) (*page[thread], error) {
+		return nodePage[thread](ctx, c, threadsQuery(count), p.ID, cursor, count)
+	}
+	if err := paging.ExtendBack(c.conn.Server(), &p.ReviewThreads, threads); err != nil {
 		return err
 	}
+	return p.extendReplies(ctx, c)
+}
+
+// extendReplies begins with the newest thread.
+func (p *pullFeedback) extendReplies(ctx context.Context, c *client) error {
 	pages, size := 0, paging.Size(p.ReviewThreads.Nodes)
 	for i := len(p.ReviewThreads.Nodes) - 1; i >= 0 && pages < maxReplyPages && size < paging.MaxBytes; i-- {
 		t := &p.ReviewThreads.Nodes[i]

@@ -22,8 +22,8 @@ func TestQueriesFitThePublishedSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	queries := []string{
-		probeQuery, viewerQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery, repliesQuery, candidatesQuery,
-		labelsQuery, moreLabelsQuery, itemIDQuery, addLabels, removeLabels, threadStartQuery, issueQuery, issuePageQuery,
+		probeQuery, viewerQuery, resolutionsQuery, checksQuery, conversationQuery, reviewsQuery, threadsQuery(1), threadsQuery(100), repliesQuery, candidatesQuery,
+		labelsQuery, moreLabelsQuery, itemIDQuery, addLabels, removeLabels, threadStartQuery, issueQuery(100), issuePageQuery,
 	}
 	for _, q := range []batchQuery{statusQuery, feedbackQuery, lightFeedbackQuery, branchQuery} {
 		queries = append(queries, q.text(1), q.text(q.size))

@@ -46,6 +46,10 @@ func (a API) ReadFile(ctx context.Context, repoPath string, repo forge.Repo, pat
 			return fail(forge.Forbidden, "cannot be read, as your login does not see the repository")
 		}
 	}
+	tooLarge := fmt.Sprintf("is larger than %d KiB", forge.MaxFileBytes>>10)
+	if forge.IsKind(err, forge.TooLarge) {
+		return fail(forge.Rejected, tooLarge)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func (a API) ReadFile(ctx context.Context, repoPath string, repo forge.Repo, pat
 	case file.Type != "file":
 		return fail(forge.Rejected, "is not a regular file")
 	case max(file.Size, len(file.Content)) > forge.MaxFileBytes:
-		return fail(forge.Rejected, fmt.Sprintf("is larger than %d KiB", forge.MaxFileBytes>>10))
+		return fail(forge.Rejected, tooLarge)
 	case len(file.Content) == 0 && file.Size > 0:
 		return nil, a.Nonsense("a file without its content")
 	default:

@@ -91,6 +91,12 @@ func (w *world) RoundTrip(req *http.Request) (*http.Response, error) {
 	return recorder.Result(), nil
 }
 
+var overTheLimit = strings.Repeat(" ", 9<<20)
+
+func (w *world) answerWith(body string) {
+	w.intercept = func(reply http.ResponseWriter, _ *http.Request) { fmt.Fprint(reply, body) }
+}
+
 func (w *world) expect(what string, got, want any) {
 	w.Helper()
 	if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -150,6 +156,10 @@ func TestUnansweredWrites(t *testing.T) {
 		w.fake.SetLatency(time.Hour)
 		w.expect("timed out", forge.IsKind(writes["issue"](w), forge.TimedOut), true)
 		w.expect("writes", len(w.fake.Writes()), 1)
+	})
+	run(t, "a reply over the limit", func(w *world) {
+		w.answerWith(overTheLimit)
+		w.expect("unsure", forge.MayHaveLanded(writes["issue"](w)), true)
 	})
 	run(t, "a failed read before the write", func(w *world) {
 		w.fake.Fail(forgetest.Fault{Status: 502})
@@ -223,6 +233,14 @@ func TestIssues(t *testing.T) {
 		}
 		w.expect("comments", len(must(w.client.Comments(w.Context(), w.ref.Repo.Issue(issue.Number())))), 205)
 	})
+	run(t, "comments over the reply limit are read in parts", func(w *world) {
+		issue := w.repo.OpenIssue(forgetest.Writer, "", "")
+		for range 22 {
+			issue.Comment(forgetest.Stranger, strings.Repeat("\x01", 64<<10)) // JSON takes six bytes for each.
+		}
+		comments, err := w.client.Comments(w.Context(), w.ref.Repo.Issue(issue.Number()))
+		w.expect("comments, error", []any{len(comments), err}, []any{22, nil})
+	})
 }
 
 func TestOnlyAMissingFileIsNotFound(t *testing.T) {
@@ -232,7 +250,8 @@ func TestOnlyAMissingFileIsNotFound(t *testing.T) {
 	}{
 		"no file":             {func(*world) {}, forge.NotFound},
 		"a directory":         {func(w *world) { w.repo.SetFile("rules/inner", "text") }, forge.Rejected},
-		"a dangling link":     {func(w *world) { w.repo.SetSymlink("rules", "nowhere") }, forge.Rejected},
+		"a dangling link":     {func(w *world) { w.answerWith(`{"type": "symlink", "size": 7, "target": "nowhere"}`) }, forge.Rejected},
+		"a huge file":         {func(w *world) { w.answerWith(overTheLimit) }, forge.Rejected},
 		"no permission":       {func(w *world) { w.fake.Fail(forgetest.Fault{Status: 403}) }, forge.Forbidden},
 		"a hidden repository": {func(w *world) { w.ref.Repo.Path = "acme/secret" }, forge.Forbidden},
 		"an outage":           {func(w *world) { w.fake.Fail(forgetest.Fault{Status: 502}) }, forge.Unavailable},
