@@ -3,18 +3,13 @@ package claude
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/forgewatch/forgewatch/plugin/internal/delivered"
 	"github.com/forgewatch/forgewatch/rpc"
 )
 
-const (
-	// statusWake makes Claude Code queue the hook's stderr as a turn.
-	statusWake = 2
-	// lateAcknowledgement is what is left of a hook's second once it has replied.
-	lateAcknowledgement = 150 * time.Millisecond
-)
+// statusWake makes Claude Code queue the hook's stderr as a turn.
+const statusWake = 2
 
 // wake hands Claude Code the message that should start a turn. The message is
 // acknowledged only when it comes back as a prompt.
@@ -31,7 +26,7 @@ func (e *event) wake(ctx context.Context) error {
 	if message.ID == "" || message.ID == e.handover().read() {
 		return err
 	}
-	e.status, e.afterOutput = statusWake, func(context.Context) { e.handover().write(message.ID) }
+	e.status, e.call.AfterOutput = statusWake, func(context.Context) { e.handover().write(message.ID) }
 	_, err = e.call.Stderr.Write([]byte(wake{id: message.ID, sessionID: e.SessionID}.word(message.Text)))
 	return err
 }
@@ -71,17 +66,10 @@ func (e *event) joinTurn(ctx context.Context, daemon *rpc.Client) error {
 	}
 	e.reply.Specific.Context = message.Text
 	// The later steps stand in for each other, and with none the message only comes again.
-	e.afterOutput = func(ctx context.Context) {
+	e.call.AfterOutput = func(ctx context.Context) {
 		_ = delivered.Remember(e.call.Dialer.Paths, message.ID)
 		e.handover().write(message.ID)
-		ctx, cancel := context.WithTimeout(ctx, lateAcknowledgement)
-		defer cancel()
-		if daemon, err := e.call.Dialer.Dial(ctx, rpc.InitializeParams{
-			Client: "forgewatch hook", Host: &rpc.HostInfo{Name: name, Pull: true},
-		}, rpc.Handlers{}); err == nil {
-			defer daemon.Close()
-			_ = daemon.Acknowledge(ctx, message.ID)
-		}
+		_ = daemon.Acknowledge(ctx, message.ID)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"os"
 	"strings"
 
@@ -70,23 +69,14 @@ type event struct {
 	call   *hook.Call
 	reply  reply
 	status int
-	// afterOutput runs once Claude Code has been given the hook's output, which a late hook drops.
-	afterOutput func(context.Context)
 }
 
 func answerEvent(ctx context.Context, p plugin.Process) int {
-	stdout, stderr := &notingWriter{Writer: p.Stdout}, &notingWriter{Writer: p.Stderr}
-	p.Stdout, p.Stderr = stdout, stderr
-	var e event
-	status := hook.Run(ctx, p, name, func(ctx context.Context, call *hook.Call, in input) int {
-		e = event{input: in, call: call}
+	return hook.Run(ctx, p, name, func(ctx context.Context, call *hook.Call, in input) int {
+		e := event{input: in, call: call}
 		e.answer(ctx)
 		return e.status
 	})
-	if (stdout.written || stderr.written) && e.afterOutput != nil {
-		e.afterOutput(ctx)
-	}
-	return status
 }
 
 func (e *event) answer(ctx context.Context) {
@@ -117,14 +107,3 @@ func (e *event) report(ctx context.Context, what, deliveryID string) (*rpc.Clien
 
 // headless reports whether this is `claude -p` or a run of the SDK, which drops a wake.
 func headless() bool { return strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-") }
-
-type notingWriter struct {
-	io.Writer
-	written bool
-}
-
-func (w *notingWriter) Write(data []byte) (int, error) {
-	n, err := w.Writer.Write(data)
-	w.written = err == nil
-	return n, err
-}

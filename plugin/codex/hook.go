@@ -3,18 +3,13 @@ package codex
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"strings"
-	"time"
 
 	"github.com/forgewatch/forgewatch/plugin"
 	"github.com/forgewatch/forgewatch/plugin/internal/delivered"
 	"github.com/forgewatch/forgewatch/plugin/internal/hook"
 	"github.com/forgewatch/forgewatch/rpc"
 )
-
-// ackTimeout is what remains of a second after the slowest hook.
-const ackTimeout = 150 * time.Millisecond
 
 type hookInput struct {
 	Event      string `json:"hook_event_name"`
@@ -38,10 +33,7 @@ var sessionEvents = map[string]string{
 
 // runHook takes the Codex home as its argument.
 func runHook(ctx context.Context, p plugin.Process) int {
-	out := &witness{Writer: p.Stdout}
-	p.Stdout = out
-	var told []string
-	hook.Run(ctx, p, hostName, func(ctx context.Context, call *hook.Call, in hookInput) int {
+	return hook.Run(ctx, p, hostName, func(ctx context.Context, call *hook.Call, in hookInput) int {
 		switch {
 		case in.AgentID != "" || in.SessionID == "":
 		case in.Event == "PostToolUse":
@@ -51,17 +43,13 @@ func runHook(ctx context.Context, p plugin.Process) int {
 				announce(call.Process, call.Args[0])
 			}
 			if client := report(ctx, call, in); client != nil {
-				told = tellWaiting(ctx, call, client, in.SessionID)
+				tellWaiting(ctx, call, client, in.SessionID)
 			}
 		case sessionEvents[in.Event] != "":
 			report(ctx, call, in)
 		}
 		return 0
 	})
-	if out.written {
-		acknowledge(ctx, p, told)
-	}
-	return 0
 }
 
 // report returns nil if the daemon did not take the event.
@@ -77,13 +65,13 @@ func report(ctx context.Context, call *hook.Call, in hookInput) *rpc.Client {
 	return client
 }
 
-// tellWaiting adds the waiting messages to the prompt, and returns their IDs.
-func tellWaiting(ctx context.Context, call *hook.Call, client *rpc.Client, sessionID string) (ids []string) {
+// tellWaiting adds the waiting messages to the prompt.
+func tellWaiting(ctx context.Context, call *hook.Call, client *rpc.Client, sessionID string) {
 	messages, err := client.Claim(ctx, rpc.ClaimParams{SessionID: sessionID})
 	if err != nil {
 		call.Log.Warn("cannot claim messages", "error", err)
 	}
-	var texts []string
+	var ids, texts []string
 	for _, message := range messages {
 		if delivered.Has(call.Dialer.Paths, message.ID) {
 			_ = client.Acknowledge(ctx, message.ID) // Else it is offered, and dropped, again.
@@ -91,38 +79,15 @@ func tellWaiting(ctx context.Context, call *hook.Call, client *rpc.Client, sessi
 		}
 		ids, texts = append(ids, message.ID), append(texts, message.Text)
 	}
-	if len(texts) > 0 {
-		call.Reply(object{"hookSpecificOutput": object{"hookEventName": "UserPromptSubmit", "additionalContext": strings.Join(texts, "\n\n")}})
-	}
-	return ids
-}
-
-// acknowledge ignores errors: either record alone prevents a repeat.
-func acknowledge(ctx context.Context, p plugin.Process, ids []string) {
-	for _, id := range ids {
-		_ = delivered.Remember(p.Dialer.Paths, id)
-	}
-	ctx, cancel := context.WithTimeout(ctx, ackTimeout)
-	defer cancel()
-	p.Dialer.NoStart = true
-	client, err := p.Dialer.Dial(ctx, rpc.InitializeParams{Client: "forgewatch hook", Host: &rpc.HostInfo{Name: hostName, Pull: true}}, rpc.Handlers{})
-	if err != nil {
+	if len(texts) == 0 {
 		return
 	}
-	defer client.Close()
-	for _, id := range ids {
-		_ = client.Acknowledge(ctx, id)
+	call.Reply(object{"hookSpecificOutput": object{"hookEventName": "UserPromptSubmit", "additionalContext": strings.Join(texts, "\n\n")}})
+	// Either record alone prevents a repeat.
+	call.AfterOutput = func(ctx context.Context) {
+		for _, id := range ids {
+			_ = delivered.Remember(call.Dialer.Paths, id)
+			_ = client.Acknowledge(ctx, id)
+		}
 	}
-}
-
-// witness notes that a reply was printed, since only then has a message been delivered.
-type witness struct {
-	io.Writer
-	written bool
-}
-
-func (w *witness) Write(data []byte) (int, error) {
-	n, err := w.Writer.Write(data)
-	w.written = err == nil
-	return n, err
 }

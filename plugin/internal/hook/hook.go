@@ -21,6 +21,8 @@ const (
 	deadline = 650 * time.Millisecond
 	// grace is how much longer it has to reply with what it knows.
 	grace = 100 * time.Millisecond
+	// afterwards is what is left of a second once the slowest hook has replied.
+	afterwards = 150 * time.Millisecond
 	// maxInput leaves room for a tool's whole output.
 	maxInput = 16 << 20
 )
@@ -30,6 +32,10 @@ type Call struct {
 	// Process holds back what is written to Stdout and Stderr until the handler
 	// has returned in time.
 	plugin.Process
+	// AfterOutput, if the handler sets it, runs once the host has been given the
+	// output, which a late hook drops. Only then has a message in it been delivered.
+	AfterOutput func(context.Context)
+
 	host   string
 	client *rpc.Client
 }
@@ -40,7 +46,7 @@ type Call struct {
 // handler may still be waiting.
 func Run[Input any](ctx context.Context, p plugin.Process, host string, handle func(context.Context, *Call, Input) (status int)) int {
 	p.Log = cmp.Or(p.Log, slog.New(slog.DiscardHandler))
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	handling, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	call := &Call{Process: p, host: host}
@@ -54,29 +60,39 @@ func Run[Input any](ctx context.Context, p plugin.Process, host string, handle f
 				p.Log.Error("the hook panicked", "panic", problem, "stack", string(debug.Stack()))
 			}
 		}()
-		defer call.hangUp()
 		var input Input
 		if err := json.NewDecoder(io.LimitReader(p.Stdin, maxInput)).Decode(&input); err != nil {
 			p.Log.Warn("the hook's input is not the JSON expected", "limit", maxInput, "error", err)
 			return
 		}
-		if ctx.Err() == nil {
-			done <- handle(ctx, call, input)
+		if handling.Err() == nil {
+			done <- handle(handling, call, input)
 		}
 	}()
 
 	select {
 	case status, answered := <-done:
-		if answered {
-			// A host that has stopped reading wants no answer.
-			_, _ = stdout.WriteTo(p.Stdout)
-			_, _ = stderr.WriteTo(p.Stderr)
+		defer call.hangUp()
+		if answered && pass(&stdout, p.Stdout) && pass(&stderr, p.Stderr) && call.AfterOutput != nil {
+			ctx, cancel := context.WithTimeout(ctx, afterwards)
+			defer cancel()
+			call.AfterOutput(ctx)
 		}
 		return status
 	case <-time.After(deadline + grace):
 		p.Log.Warn("the hook ran out of time")
+		go func() {
+			<-done
+			call.hangUp()
+		}()
 		return 0
 	}
+}
+
+// pass reports whether the host took the output.
+func pass(output *bytes.Buffer, host io.Writer) bool {
+	_, err := output.WriteTo(host)
+	return err == nil
 }
 
 // Daemon connects as a pulling host in directory, which may be empty. Later

@@ -86,6 +86,38 @@ func TestEveryHookEndsInTime(t *testing.T) {
 	}
 }
 
+func TestOnlyOutputThatWasTakenIsFollowedUp(t *testing.T) {
+	gone, unread := io.Pipe()
+	gone.Close()
+	for name, tt := range map[string]struct {
+		stdout io.Writer
+		takes  time.Duration
+		want   bool
+	}{
+		"taken at the deadline": {io.Discard, 700 * time.Millisecond, true},
+		"late":                  {io.Discard, time.Minute, false},
+		"unread":                {unread, 0, false},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			followed, start := false, time.Now()
+			p := plugin.Process{Stdin: strings.NewReader("{}"), Stdout: tt.stdout, Stderr: io.Discard}
+			hook.Run(t.Context(), p, "test", func(ctx context.Context, call *hook.Call, in input) int {
+				call.AfterOutput = func(ctx context.Context) {
+					followed = ctx.Err() == nil
+					<-ctx.Done()
+				}
+				time.Sleep(tt.takes)
+				return answer(ctx, call, in)
+			})
+			took := time.Since(start)
+			time.Sleep(time.Hour) // What was left behind ends.
+			if followed != tt.want || took > time.Second {
+				t.Errorf("%s: followed up: %t, after %s", name, followed, took)
+			}
+		})
+	}
+}
+
 // listen hands the first line of each connection to serve, unless that is nil.
 func listen(t *testing.T, paths rpc.Paths, serve func(conn net.Conn, line []byte)) {
 	listener, err := paths.Listen()
