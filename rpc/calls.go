@@ -111,12 +111,6 @@ func (c *Client) CommandRan(ctx context.Context, ran CommandRan) error {
 	return c.Call(ctx, MethodCommandRan, ran, nil)
 }
 
-// ImportSessions hands over the records of an older plugin.
-func (c *Client) ImportSessions(ctx context.Context, params ImportParams) (ImportResult, error) {
-	params.Sessions = orEmpty(params.Sessions)
-	return call[ImportResult](ctx, c, MethodImportSessions, params)
-}
-
 // Guidance returns text for the context of a session's model.
 func (c *Client) Guidance(ctx context.Context, sessionID string) (Guidance, error) {
 	return call[Guidance](ctx, c, MethodGuidance, SessionParams{SessionID: sessionID})

@@ -9,8 +9,9 @@ import (
 // Handlers receives what the daemon sends. Each is optional, and may call the
 // [Client].
 //
-// Notifications are handled one at a time, in order. Host calls run beside them
-// and beside each other, with a context that ends with the connection.
+// Notifications are handled one at a time, in order, and whatever follows one
+// waits for its handler, so that should return soon. Host calls run beside each
+// other and beside later notifications, with a context that ends with the connection.
 type Handlers struct {
 	TargetChanged func(TargetChanged)
 	Status        func(StatusChanged)

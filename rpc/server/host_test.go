@@ -122,8 +122,9 @@ func TestClientMethods(t *testing.T) {
 		{SessionID: "old", Record: json.RawMessage(`{"target":{"url":"` + d.pr.URL() + `"},"prefix":"[#45]"}`)},
 	}}
 	for _, want := range []int{1, 0} {
-		if got, err := host.ImportSessions(ctx, records); err != nil || got.Imported != want {
-			t.Errorf("ImportSessions: %+v, %v; want %d", got, err, want)
+		var got rpc.ImportResult
+		if err := host.Call(ctx, rpc.MethodImportSessions, records, &got); err != nil || got.Imported != want {
+			t.Errorf("the import: %+v, %v; want %d", got, err, want)
 		}
 	}
 	if got, err := host.Target(ctx, "old"); err != nil || got.URL != d.pr.URL() {

@@ -32,21 +32,16 @@ func Find(env plugin.Environment, program string) string {
 	return ""
 }
 
-// Run runs a command of the host's that changes something.
+// Run runs a command of the host's that changes something. It has a minute and
+// no input, and runs in the home folder, where no project's settings apply.
 func (j *Job) Run(ctx context.Context, program string, args ...string) error {
-	return j.change("run", Quote([]string{program}, args...), func() error {
-		_, err := j.Output(ctx, program, args...)
-		return err
-	})
+	return j.change("run", Quote([]string{program}, args...), func() error { return j.execute(ctx, program, args) })
 }
 
-// Output returns the stdout of a command of the host's that changes nothing, so
-// it also runs in a dry run. A command has a minute and no input, and runs in
-// the home folder, where no project's settings apply.
-func (j *Job) Output(ctx context.Context, program string, args ...string) ([]byte, error) {
+func (j *Job) execute(ctx context.Context, program string, args []string) error {
 	path := Find(j.Environment, program)
 	if path == "" {
-		return nil, fmt.Errorf("%s is not on PATH; install it or add its folder, and run setup again", program)
+		return fmt.Errorf("%s is not on PATH; install it or add its folder, and run setup again", program)
 	}
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
@@ -58,13 +53,13 @@ func (j *Job) Output(ctx context.Context, program string, args ...string) ([]byt
 	line := Quote([]string{program}, args...)
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return stdout.Bytes(), nil
+		return nil
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("`%s` did not finish (%w); run it yourself to see why", line, ctx.Err())
+		return fmt.Errorf("`%s` did not finish (%w); run it yourself to see why", line, ctx.Err())
 	}
 	printed := strings.TrimSpace(stdout.String() + "\n" + stderr.String())
 	printed = strings.ToValidUTF8(printed[max(0, len(printed)-maxQuoted):], "")
-	return nil, fmt.Errorf("`%s` failed (%w): %s", line, err, cmp.Or(printed, "it printed nothing"))
+	return fmt.Errorf("`%s` failed (%w): %s", line, err, cmp.Or(printed, "it printed nothing"))
 }
 
 // environ takes each value from Getenv, so that the host sees what its installer sees.

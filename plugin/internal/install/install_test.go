@@ -117,11 +117,10 @@ func TestAShellReadsQuotedWordsAsTheyWere(t *testing.T) {
 func TestACommandSeesTheInstallersEnvironment(t *testing.T) {
 	t.Setenv("ONLY_IN_THE_PROCESS", "leaked")
 	job := newJob(t)
-	got, err := job.Output(t.Context(), "sh", "-c", `echo "$HOME$ONLY_IN_THE_PROCESS"; echo noise >&2; : >here`)
-	if err != nil || string(got) != job.HomeDir+"\n" {
-		t.Errorf("got %q, %v", got, err)
+	if err := job.Run(t.Context(), "sh", "-c", `echo "$HOME$ONLY_IN_THE_PROCESS" >here`); err != nil {
+		t.Fatal(err)
 	}
-	holds(t, job.HomeDir, install.Files{"here": ""})
+	holds(t, job.HomeDir, install.Files{"here": job.HomeDir + "\n"})
 }
 
 func TestACommandThatFailsSaysWhy(t *testing.T) {

@@ -43,7 +43,7 @@ func (s *server) forward(ctx context.Context, request *mcp.CallToolRequest) (rpc
 	if s.Identify != nil {
 		caller = s.Identify(request)
 	}
-	client, sessionID, err := s.introduce(ctx, caller)
+	client, sessionID, err := s.sessionOf(ctx, caller)
 	if err != nil {
 		return rpc.ToolResult{}, err
 	}
@@ -68,20 +68,15 @@ func (s *server) forward(ctx context.Context, request *mcp.CallToolRequest) (rpc
 	return result, err
 }
 
-// introduce tells the daemon where the caller's session is.
-func (s *server) introduce(ctx context.Context, caller Caller) (client *rpc.Client, sessionID string, err error) {
+// sessionOf returns the caller's session, and the connection that speaks for it.
+func (s *server) sessionOf(ctx context.Context, caller Caller) (client *rpc.Client, sessionID string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	if caller.SessionID == "" {
 		client, err = s.own.open(ctx)
 		return client, s.own.id, err
 	}
-	if client, err = s.link.Client(ctx); err != nil {
-		return nil, "", err
-	}
-	if caller.Directory != "" && caller.AgentID == "" {
-		err = client.UpdateSession(ctx, rpc.SessionUpdate{SessionID: caller.SessionID, Event: rpc.SessionMoved, Directory: caller.Directory})
-	}
+	client, err = s.link.Client(ctx)
 	return client, caller.SessionID, err
 }
 

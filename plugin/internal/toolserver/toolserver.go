@@ -25,8 +25,6 @@ type Caller struct {
 	SessionID string
 	// AgentID marks a subagent.
 	AgentID string
-	// Directory, if not empty, is reported as the session's.
-	Directory string
 }
 
 // Config describes one host's server.

@@ -27,18 +27,18 @@ var (
 func named() toolserver.Config {
 	return toolserver.Config{
 		Host:            "named",
-		HiddenArguments: []string{"session", "agent", "dir"},
+		HiddenArguments: []string{"session", "agent"},
 		Identify: func(request *mcp.CallToolRequest) toolserver.Caller {
-			var hidden struct{ Session, Agent, Dir string }
+			var hidden struct{ Session, Agent string }
 			_ = json.Unmarshal(request.Params.Arguments, &hidden)
-			return toolserver.Caller{SessionID: hidden.Session, AgentID: hidden.Agent, Directory: hidden.Dir}
+			return toolserver.Caller{SessionID: hidden.Session, AgentID: hidden.Agent}
 		},
 		Adapt: func(tool *mcp.Tool) { tool.Meta = mcp.Meta{"adapted": true} },
 	}
 }
 
 func TestAHostNamesTheCaller(t *testing.T) {
-	dialer, dir := newDialer(t), t.TempDir()
+	dialer := newDialer(t)
 	startDaemon(t, dialer)
 	a := connect(t, dialer, named())
 	if got := a.InitializeResult().Instructions; !strings.Contains(got, promisesWake) {
@@ -55,16 +55,16 @@ func TestAHostNamesTheCaller(t *testing.T) {
 		}
 	}
 
-	if text, isError := a.setTarget(map[string]string{"target": prURL, "session": "ses_1", "dir": dir}); isError || strings.Contains(text, saysToAsk) {
+	if text, isError := a.setTarget(map[string]string{"target": prURL, "session": "ses_1"}); isError || strings.Contains(text, saysToAsk) {
 		t.Errorf("the main agent is told: %s", text)
 	}
-	subagent := map[string]string{"target": "branch", "session": "ses_1", "agent": "a1", "dir": t.TempDir()}
+	subagent := map[string]string{"target": "branch", "session": "ses_1", "agent": "a1"}
 	if text, isError := a.setTarget(subagent); !isError || !strings.Contains(text, "subagent") {
 		t.Errorf("a subagent is told: %s", text)
 	}
 	a.leave()
 	got := sessions(t, dialer)
-	if len(got) != 1 || got[0].SessionID != "ses_1" || got[0].Host != "named" || got[0].Directory != dir || got[0].Closed || len(got[0].Targets) != 1 {
+	if len(got) != 1 || got[0].SessionID != "ses_1" || got[0].Host != "named" || got[0].Closed || len(got[0].Targets) != 1 {
 		t.Errorf("sessions: %+v", got)
 	}
 }

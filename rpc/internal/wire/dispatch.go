@@ -97,7 +97,7 @@ func (p *Peer) answer(ctx context.Context, request *jsonrpc2.Request) {
 	case err != nil:
 		refusal, ok := errors.AsType[*Error](err)
 		if !ok {
-			refusal = &Error{Code: CodeFailed, Message: err.Error()}
+			refusal = &Error{Code: codeFailed, Message: err.Error()}
 		}
 		p.refuse(replyID(request.ID), refusal)
 	default:

@@ -10,8 +10,8 @@ import (
 
 const version = "2.0"
 
-// CodeFailed answers a handler's error that is no [*Error].
-const CodeFailed = -32000
+// codeFailed answers a handler's error that is no [*Error].
+const codeFailed = -32000
 
 // Error is the error member of a reply.
 type Error struct {

@@ -23,7 +23,7 @@ const (
 	kindReply kind = iota
 	// A notification cannot wait, so too many of them end the connection.
 	kindNotification
-	// Of the latest state there is one line a key, however slow the reader.
+	// A state replaces its older line, so there is one a key however slow the reader.
 	kindLatest
 	// Each call has a caller that waits for it.
 	kindCall
