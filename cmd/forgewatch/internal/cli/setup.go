@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,8 +33,8 @@ takes forgewatch out of those only.`,
 		Example: `  forgewatch setup --dry-run
   forgewatch setup
   forgewatch setup --remove`,
-		Args:              func(_ *cobra.Command, args []string) error { return s.parse(args, e.Hosts()) },
-		ValidArgsFunction: e.completeHosts(func(plugin.Host) bool { return true }),
+		Args:              func(_ *cobra.Command, args []string) error { return s.parse(e, args) },
+		ValidArgsFunction: e.completeHosts(anyHost),
 		RunE:              e.runs(s.run),
 	}
 	cmd.Flags().BoolVar(&s.dryRun, "dry-run", false, "say what would change, and change nothing")
@@ -44,17 +43,13 @@ takes forgewatch out of those only.`,
 	return cmd
 }
 
-func (s *setupCommand) parse(args []string, hosts []plugin.Host) error {
-	var known []string
-	for _, host := range hosts {
-		known = append(known, host.Name)
-	}
-	for _, arg := range args {
-		name := strings.ToLower(strings.TrimSpace(arg))
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("unknown host %q; choose from: %s", arg, strings.Join(known, ", "))
+func (s *setupCommand) parse(e *env, names []string) error {
+	for _, name := range names {
+		host, err := e.host(name, anyHost)
+		if err != nil {
+			return err
 		}
-		s.named = append(s.named, name)
+		s.named = append(s.named, host.Name)
 	}
 	return nil
 }

@@ -22,16 +22,6 @@ var (
 	account = regexp.MustCompile(`^[\w.-]+(\[bot\])?$`)
 )
 
-// reader stores the value of one key, and returns what it stored.
-type reader func(node) any
-
-func into[T any](field *T, read func(node) T) reader {
-	return func(n node) any {
-		*field = read(n)
-		return *field
-	}
-}
-
 // file is what config.yaml says.
 type file struct {
 	session.Settings

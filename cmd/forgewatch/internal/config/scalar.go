@@ -6,10 +6,39 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-yaml/ast"
 )
 
 // maxSeconds is a week.
 const maxSeconds = 7 * 24 * 60 * 60
+
+// literal returns a scalar as it was written, so that 007 keeps its zeros.
+func (n node) literal() (string, bool) {
+	switch v := n.value.(type) {
+	case *ast.LiteralNode:
+		return v.Value.Value, true
+	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+		return v.GetToken().Value, true
+	}
+	return "", false
+}
+
+// text returns a scalar without stray spaces, and "" for any other value.
+func (n node) text() string {
+	text, _ := n.literal()
+	return strings.TrimSpace(text)
+}
+
+func keyword[T ~string](n node) T { return T(strings.ToLower(n.text())) }
+
+// name returns a name or a pattern, and "" for null.
+func (n node) name() string {
+	if _, isScalar := n.literal(); !isScalar && !n.isEmpty() {
+		n.fail(`must be one name; put quotes around one that begins with a mark, as in "*"`)
+	}
+	return n.text()
+}
 
 func parseBoolean(text string) (value, ok bool) {
 	switch strings.ToLower(text) {

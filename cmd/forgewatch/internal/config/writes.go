@@ -129,26 +129,3 @@ func (n node) rules(scope policy.Scope) []policy.Rule {
 	}
 	return rules
 }
-
-// record reads a mapping and, if each value is sound, validates the whole.
-func (n node) record(example string, readers map[string]reader, validate func() error) {
-	if _, isMapping := n.value.(*ast.MappingNode); !isMapping {
-		n.fail("must be a mapping such as " + example)
-		return
-	}
-	if n.doc.isSoundAfter(func() { n.mapping(readers) }) {
-		if err := validate(); err != nil {
-			n.doc.report(n.line, err.Error())
-		}
-	}
-}
-
-func keyword[T ~string](n node) T { return T(strings.ToLower(n.text())) }
-
-// name returns a name or a pattern, and "" for null.
-func (n node) name() string {
-	if _, isScalar := n.literal(); !isScalar && !n.isEmpty() {
-		n.fail(`must be one name; put quotes around one that begins with a mark, as in "*"`)
-	}
-	return n.text()
-}

@@ -25,7 +25,7 @@ func (d Daemon) watchConfig(ctx context.Context, log *slog.Logger) <-chan reload
 		}
 	})
 	if err != nil {
-		log.Error("the settings are fixed", "error", err)
+		log.Error("changes to the settings will not be noticed", "error", err)
 	}
 	return reloads
 }

@@ -43,7 +43,7 @@ func (m mail) entry() (rpc.Entry, bool) {
 	return m.inbox[m.shown], true
 }
 
-// readMail reads all of it, which is costly on a long pull request.
+// readMail reads the inbox and what was delivered, which is costly on a long pull request.
 func (m *model) readMail() tea.Cmd { return m.read(true) }
 
 // recheckInbox looks for what does not show as a change to the session: an

@@ -10,7 +10,7 @@ import (
 )
 
 // theme paints text, and all text goes through it to be made harmless. Besides
-// the daemon's tones it knows "strong", "accent" and "rule".
+// the daemon's tones it knows "strong", "accent", "rule" and "selection".
 //
 // It does without Lip Gloss 2, whose package initializer would probe the
 // terminal at the start of every command.

@@ -24,7 +24,7 @@ func (s *Setup) program() string {
 	return filepath.Join(dir, "forgewatch")
 }
 
-// installBinary returns a copy of the program that it replaced, if there was one.
+// installBinary returns the path of a copy of the program that it replaced, if there was one.
 func (s *Setup) installBinary(binary build.Binary) (replaced string, err error) {
 	program := s.program()
 	_, notRunnable := exec.LookPath(program)
