@@ -4,6 +4,7 @@ package forgetest
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,11 +23,11 @@ const (
 	giteaPassword = "made-up-password"
 	giteaPatience = 90 * time.Second
 	giteaSettings = `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
-WORK_PATH = %s
+WORK_PATH = %[1]s
 [server]
 HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %d
-ROOT_URL = %s/
+HTTP_PORT = %[2]d
+ROOT_URL = %[3]s/
 OFFLINE_MODE = true
 DISABLE_SSH = true
 [database]
@@ -38,15 +39,23 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 [cron.update_checker]
 ENABLED = false
+[git.config]
+core.hooksPath = %[1]s/hooks
 [log]
 LEVEL = warn
+`
+	// giteaHook is the only git hook, as each starts the whole program again. The
+	// others merely guard branches, and all do nothing for the server's own pushes.
+	giteaHook = `#!/bin/sh
+[ "$GITEA_INTERNAL_PUSH" = true ] || exec '%s' hook --config '%s' post-receive
 `
 )
 
 var giteaToken = regexp.MustCompile(`[0-9a-f]{40}`)
 
 // Gitea is the real program on loopback, with the users of a [Stage] and their
-// organization "acme". It exists only with the build tag realprograms.
+// organization "acme". It exists only with the build tag realprograms, for
+// this module's own tests, and is no part of the package's stable API.
 type Gitea struct {
 	t                             *testing.T
 	url                           string
@@ -71,9 +80,17 @@ func StartGitea(t *testing.T) *Gitea {
 	dir := t.TempDir()
 	settings := filepath.Join(dir, "app.ini")
 	g.must(os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, dir, listener.Addr().(*net.TCPAddr).Port, g.url), 0o600))
+	g.must(os.Mkdir(filepath.Join(dir, "hooks"), 0o700))
+	g.must(os.WriteFile(filepath.Join(dir, "hooks", "post-receive"), fmt.Appendf(nil, giteaHook, program, settings), 0o700))
 
+	ctx := t.Context()
+	if deadline, ok := t.Deadline(); ok { // A test that times out runs no cleanup.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-5*time.Second))
+		t.Cleanup(cancel)
+	}
 	command := func(args ...string) *exec.Cmd {
-		cmd := exec.Command(program, append([]string{"--config", settings}, args...)...)
+		cmd := exec.CommandContext(ctx, program, append([]string{"--config", settings}, args...)...)
 		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "PATH=" + filepath.Dir(git) + ":/usr/bin:/bin"}
 		return cmd
 	}
@@ -102,8 +119,7 @@ func StartGitea(t *testing.T) *Gitea {
 	server.Stdout, server.Stderr, server.WaitDelay = &log, &log, time.Second
 	g.must(server.Start())
 	t.Cleanup(func() {
-		_ = server.Process.Kill() // It may have ended by itself.
-		_ = server.Wait()
+		_ = server.Wait() // The end of ctx has killed it.
 		if t.Failed() {
 			t.Logf("Gitea's log ends:\n%s", log.Bytes()[max(log.Len()-3000, 0):])
 		}
