@@ -14,7 +14,7 @@ import (
 
 const (
 	requestTimeout = 30 * time.Second
-	// maxReplyBytes holds the largest comment that a forge allows, with every byte escaped.
+	// maxReplyBytes holds a comment of a million characters, with each one escaped.
 	maxReplyBytes = 8 << 20
 )
 

@@ -11,7 +11,8 @@ type Feedback struct {
 	// Comments are in no particular order. Resolved and hidden ones are
 	// included, and so are reviews with no body, which still carry a verdict.
 	Comments []Comment
-	// Truncated says that a surface had more than [MaxComments], or more text than is read.
+	// Truncated says that a surface had more than [MaxComments], or more than the
+	// limits on text and requests allow. A missing comment is then no deleted one.
 	Truncated bool
 }
 

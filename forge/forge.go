@@ -7,6 +7,10 @@
 // limits and keeps to four requests at once.
 //
 // "Request" in a name means a pull or merge request, unless it is an HTTP one.
+//
+// Structs may gain fields, so fill them in by name, and sets of constants may
+// gain members. Interfaces never gain a method: whatever else a [Client] can do
+// is an optional interface, such as [JobReader].
 package forge
 
 import (

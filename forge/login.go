@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Identifier is a [Client] that can tell whose token it uses.
+// Identifier is an optional capability of a [Client]: to tell whose token it uses.
 type Identifier interface {
 	// CurrentUser asks the server afresh for the user's name.
 	CurrentUser(ctx context.Context) (string, error)

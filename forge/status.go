@@ -20,7 +20,8 @@ type Status struct {
 	Checks []Check
 	// ChecksHidden says that the login may not read every check, so that Checks
 	// may lack some.
-	ChecksHidden      bool
+	ChecksHidden bool
+	// UnresolvedThreads may leave out all but the newest [MaxComments] threads.
 	UnresolvedThreads int
 	Mergeable         Mergeability
 	// Queued says that the pull request is in a merge queue or train.

@@ -31,12 +31,20 @@ func (u user) author(viewer user) forge.Author {
 
 // self returns the user whose token this is.
 func (c *client) self(ctx context.Context) (user, error) {
-	return c.viewer.load(struct{}{}, func() (viewer user, err error) {
-		if _, err = c.get(ctx, "/user", &viewer); err == nil && viewer.ID == 0 {
-			err = c.api.Nonsense("an incomplete reply")
-		}
-		return viewer, err
-	})
+	return c.viewer.load(struct{}{}, func() (user, error) { return c.readSelf(ctx) })
+}
+
+func (c *client) readSelf(ctx context.Context) (viewer user, err error) {
+	if _, err = c.get(ctx, "/user", &viewer); err == nil && viewer.ID == 0 {
+		err = c.api.Nonsense("an incomplete reply")
+	}
+	return viewer, err
+}
+
+// CurrentUser passes by the cached viewer, whose token may since have been revoked.
+func (c *client) CurrentUser(ctx context.Context) (string, error) {
+	viewer, err := c.readSelf(ctx)
+	return viewer.Login, err
 }
 
 // CanWrite starts from the assignees, since only a repository's administrators

@@ -9,44 +9,8 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 )
 
-// Stage is a forge, real or fake, on which the contract can act. It has the
-// users [Me], [Writer], [OtherWriter] and [Stranger], with their rights.
-type Stage interface {
-	// Client is the client under test, logged in as [Me].
-	Client() forge.Client
-	// NewRepo makes an empty repository, with a name that no other has.
-	NewRepo() forge.Repo
-	// Open opens a pull request. It may ignore the proposal's number.
-	Open(forge.Repo, Proposal) (forge.Ref, Driver)
-}
-
-// Driver changes one pull request as [PR] does. Each method returns once the
-// forge's API shows the change.
-type Driver interface {
-	Push() string
-	Check(Check)
-	SetMergeable(forge.Mergeability)
-	RequestReview(reviewer string)
-	Merge()
-	Close()
-
-	Comment(by, body string) ID
-	CommentOn(by string, comment Inline) ID
-	Reply(to ID, by, body string) ID
-	Edit(id ID, body string)
-	Delete(id ID)
-	Resolve(id ID)
-	Review(by string, verdict forge.ReviewState, body string, comments ...Inline) ID
-	StartReview(by string, comments ...Inline) ID
-	Submit(id ID, verdict forge.ReviewState, body string)
-}
-
 // Traits declares what a forge cannot do. The zero value claims everything.
 type Traits struct {
-	// NoResolving says that the stage cannot resolve a thread.
-	NoResolving bool
-	// NoCancelledChecks says that a check cannot end as cancelled.
-	NoCancelledChecks bool
 	// NoExclusiveLabels says that no label displaces another.
 	NoExclusiveLabels bool
 	// FingerprintMissesResolving says that only a sweep finds a resolved thread.
@@ -134,31 +98,4 @@ func (s *scene) expect(what string, got, want any) {
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		s.Errorf("%s: got %v, want %v", what, got, want)
 	}
-}
-
-// Stage returns the fake as a stage for the provider's client.
-func (f *Forge) Stage(provider forge.Provider) (Stage, error) {
-	server := forge.Server{Kind: provider.Kind, URL: f.url}
-	client, err := NewNetwork(f).Registry(provider).Client(server)
-	return fakeStage{f, server, client}, err
-}
-
-type fakeStage struct {
-	forge  *Forge
-	server forge.Server
-	client forge.Client
-}
-
-func (s fakeStage) Client() forge.Client { return s.client }
-
-func (s fakeStage) NewRepo() forge.Repo {
-	unlock := s.forge.lock()
-	path := fmt.Sprintf("acme/app%d", s.forge.nextID())
-	unlock()
-	return forge.Repo{Server: s.server, Path: s.forge.Repo(path).path}
-}
-
-func (s fakeStage) Open(repo forge.Repo, p Proposal) (forge.Ref, Driver) {
-	pr := s.forge.Repo(repo.Path).Open(p)
-	return repo.Request(pr.number), pr
 }

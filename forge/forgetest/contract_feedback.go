@@ -43,12 +43,10 @@ var feedbackContract = []clause{
 		thread := said["question"].Thread
 		s.expect("same thread", []bool{said["answer"].Thread == thread, said["other"].Thread == thread}, "[true false]")
 		s.expect("unresolved", s.status().UnresolvedThreads, 2)
-		if !s.traits.NoResolving {
-			s.pr.Resolve(id)
-			said = s.said()
-			s.expect("resolved", []bool{said["question"].Resolved, said["answer"].Resolved, said["other"].Resolved}, "[true true false]")
-			s.expect("unresolved", s.status().UnresolvedThreads, 1)
-		}
+		s.pr.Resolve(id)
+		said = s.said()
+		s.expect("resolved", []bool{said["question"].Resolved, said["answer"].Resolved, said["other"].Resolved}, "[true true false]")
+		s.expect("unresolved", s.status().UnresolvedThreads, 1)
 	}},
 	{"the fingerprint moves with feedback and not without", func(s *scene) {
 		var id ID
@@ -58,7 +56,7 @@ var feedbackContract = []clause{
 			func() { id = s.pr.CommentOn(Writer, Inline{"a.go", 12, "inline"}) },
 			func() { s.pr.Reply(id, Writer, "reply") },
 		}
-		if !s.traits.NoResolving && !s.traits.FingerprintMissesResolving {
+		if !s.traits.FingerprintMissesResolving {
 			steps = append(steps, func() { s.pr.Resolve(id) })
 		}
 		for i, step := range steps {

@@ -7,11 +7,6 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 )
 
-// JobDriver is what the [Driver] must also be if the client is a [forge.JobReader].
-type JobDriver interface {
-	FailJob(Job)
-}
-
 var jobContract = []clause{
 	{"a failed check has its failed jobs and their logs", func(s *scene) {
 		s.failJob(Job{Name: "test", Log: "first attempt"})

@@ -30,10 +30,7 @@ var statusContract = []clause{
 		s.expect("missing", forge.IsKind(got[0].Err, forge.NotFound) && forge.IsKind(got[2].Err, forge.NotFound), true)
 	}},
 	{"the newest run of each check on the head commit counts", func(s *scene) {
-		states := []forge.CheckState{forge.CheckRunning, forge.CheckFailed, forge.CheckPassed}
-		if !s.traits.NoCancelledChecks {
-			states = append(states, forge.CheckCancelled, forge.CheckPassed)
-		}
+		states := []forge.CheckState{forge.CheckRunning, forge.CheckFailed, forge.CheckPassed, forge.CheckCancelled, forge.CheckPassed}
 		for _, state := range states {
 			s.pr.Check(Check{"ci", "lint", state})
 			s.expect("CI", s.status().CI(), state)

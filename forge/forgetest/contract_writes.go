@@ -7,15 +7,6 @@ import (
 	"github.com/forgewatch/forgewatch/forge"
 )
 
-// WriteStage is what the [Stage] must also be if the client can label, comment,
-// create issues or read files. Its methods act as those of [Repo] do.
-type WriteStage interface {
-	AddLabels(forge.Repo, ...Label)
-	SetFile(repo forge.Repo, path, content string)
-	// OpenIssue opens an issue that says nothing.
-	OpenIssue(repo forge.Repo, by string) forge.Ref
-}
-
 // awkwardText must come back from a forge as it was sent.
 const awkwardText = "Café <b>&amp;</b> \"quoted\" 100%\n\n- `a/b`\n\n<!-- forgewatch:summary -->"
 
@@ -53,11 +44,9 @@ var commentContract = []clause{
 	{"a thread with a reply can be resolved", func(s *scene) {
 		id := s.pr.CommentOn(Writer, Inline{"a.go", 12, "question"})
 		s.post("answer", new(s.comments()["question"]))
-		if !s.traits.NoResolving {
-			s.pr.Resolve(id)
-			s.expect("resolved", s.said()["question"].Resolved, true)
-			s.expect("unresolved", s.status().UnresolvedThreads, 0)
-		}
+		s.pr.Resolve(id)
+		s.expect("resolved", s.said()["question"].Resolved, true)
+		s.expect("unresolved", s.status().UnresolvedThreads, 0)
 	}},
 	{"a reply neither joins nor submits my pending review", func(s *scene) {
 		s.pr.CommentOn(Writer, Inline{"a.go", 12, "question"})
@@ -189,16 +178,4 @@ func (s *scene) comment(url string) forge.Comment {
 func (s *scene) readFile(path string) ([]byte, error) {
 	reader, _ := s.stage.Client().(forge.FileReader)
 	return reader.ReadFile(s.Context(), s.repo, path)
-}
-
-func (s fakeStage) AddLabels(repo forge.Repo, labels ...Label) {
-	s.forge.Repo(repo.Path).AddLabels(labels...)
-}
-
-func (s fakeStage) SetFile(repo forge.Repo, path, content string) {
-	s.forge.Repo(repo.Path).SetFile(path, content)
-}
-
-func (s fakeStage) OpenIssue(repo forge.Repo, by string) forge.Ref {
-	return repo.Issue(s.forge.Repo(repo.Path).OpenIssue(by, "", "").Number())
 }

@@ -13,6 +13,7 @@
 //
 // A request that the real forge would not understand, or that has the wrong
 // token, is reported as an error. Everything is safe for concurrent use.
+// Structs may gain fields, so fill them in by name.
 package forgetest
 
 import (

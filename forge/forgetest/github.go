@@ -44,7 +44,7 @@ type gitHub struct {
 	*Forge
 	schema                      *graphql.Schema
 	host, graphQLPath, restPath string
-	gitHubQuirks
+	hidden                      HiddenChecks
 }
 
 func (g *gitHub) apiHost() string { return g.host }
@@ -118,18 +118,11 @@ func (g *gitHub) query(body []byte) (reply, error) {
 		if field == "Query.repository" {
 			r.items++
 		}
-		if slices.Contains(g.unscoped, field) {
-			_, name, _ := strings.Cut(field, ".")
-			refusals = append(refusals, graphql.Error{Type: "INSUFFICIENT_SCOPES", Message: "The '" + name + "' field requires one of the following scopes: ['read:org']"})
-		}
 		if slices.Contains(g.absent, field) {
 			owner, name, _ := strings.Cut(field, ".")
 			refusals = append(refusals, graphql.Error{Message: fmt.Sprintf("Field '%s' doesn't exist on type '%s'", name, owner)})
 		}
 	})
-	if g.timeoutOver > 0 && r.items > g.timeoutOver {
-		refusals = append(refusals, graphql.Error{Message: "Something went wrong while executing your query. This may be the result of a timeout."})
-	}
 	if len(refusals) > 0 {
 		r.body = map[string]any{"errors": refusals}
 		return r, nil

@@ -41,7 +41,7 @@ func (g *gitHub) commit(pr *PR, c *commit) graphql.Object {
 		conclusions := map[string]any{} // by workflow
 		for _, r := range runs {
 			if _, known := conclusions[r.Workflow]; !known {
-				conclusions[r.Workflow] = g.conclusion(c, r.Workflow)
+				conclusions[r.Workflow] = gitHubConclusion(c, r.Workflow)
 			}
 		}
 		return graphql.Object{"contexts": graphql.Connection(runs, func(r *run) graphql.Object { return g.check(pr, r, conclusions[r.Workflow]) })}
@@ -75,4 +75,23 @@ func (g *gitHub) check(pr *PR, r *run, conclusion any) graphql.Object {
 		check["status"], check["conclusion"] = "IN_PROGRESS", nil
 	}
 	return check
+}
+
+// gitHubConclusion sums up the last attempt at each job of a workflow.
+func gitHubConclusion(c *commit, workflow string) any {
+	var jobs forge.Status
+	for i, r := range c.runs {
+		rerun := func(later *run) bool { return later.Workflow == workflow && later.Name == r.Name }
+		if r.Workflow != workflow || slices.ContainsFunc(c.runs[i+1:], rerun) {
+			continue
+		}
+		if r.State == forge.CheckRunning {
+			return nil
+		}
+		jobs.Checks = append(jobs.Checks, forge.Check{State: r.State})
+	}
+	if conclusion, ok := gitHubConclusions[jobs.CI()]; ok {
+		return conclusion
+	}
+	return "SKIPPED"
 }

@@ -96,7 +96,7 @@ func (g *gitHub) pullRequest(pr *PR) graphql.Object {
 		"headRefName": pr.branch, "headRefOid": pr.tip().sha, "headRepository": g.repository(pr.head),
 		"reviewDecision": gitHubDecision(pr), "labels": gitHubLabels(pr.labels),
 		"assignees": graphql.Connection(pr.assignees, g.actor),
-		"commits": graphql.Connection(g.listedCommits(pr), func(c *commit) graphql.Object {
+		"commits": graphql.Connection(pr.commits, func(c *commit) graphql.Object {
 			return graphql.Object{"commit": g.commit(pr, c)}
 		}),
 		"reviewRequests": graphql.Connection(pr.requested, func(name string) graphql.Object {

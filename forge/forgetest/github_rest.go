@@ -19,9 +19,6 @@ func (g *gitHub) repoEndpoint(req *http.Request, repo *Repo, path string, body [
 		return gitHubNotFound, nil
 	}
 	if file, ok := strings.CutPrefix(path, "/contents/"); ok && req.Method == http.MethodGet {
-		if link := repo.files[file]; link.symlink && repo.files[link.content].content != "" {
-			file = link.content
-		}
 		return restContents(repo, file), nil
 	}
 	name, numbers := endpoint(req.Method, path)

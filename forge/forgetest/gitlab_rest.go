@@ -72,8 +72,8 @@ func gitLabFile(repo *Repo, escaped string, query url.Values) (reply, error) {
 	if err != nil || !raw || strings.Contains(escaped, "/") || query.Get("ref") != "HEAD" {
 		return reply{}, errors.New("a file is read raw, at HEAD, with its path as one segment")
 	}
-	if f, found := repo.files[path]; found {
-		return reply{status: http.StatusOK, body: plainText(f.content)}, nil
+	if content, found := repo.files[path]; found {
+		return reply{status: http.StatusOK, body: plainText(content)}, nil
 	}
 	if gitLabEmpty(repo) {
 		return failure(http.StatusNotFound, "404 Commit Not Found"), nil

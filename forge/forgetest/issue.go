@@ -74,8 +74,5 @@ func (i Issue) Comment(by, body string) ID { return i.item.Comment(by, body) }
 // Comments is as [PR.Comments].
 func (i Issue) Comments() []Said { return i.item.Comments() }
 
-// Label is as [PR.Label].
-func (i Issue) Label(names ...string) { i.item.Label(names...) }
-
 // Labels is as [PR.Labels].
 func (i Issue) Labels() []string { return i.item.Labels() }

@@ -18,7 +18,7 @@ type Repo struct {
 	writers map[string]bool
 	// approvals is how many the repository's rules ask for.
 	approvals int
-	files     map[string]file // by path
+	files     map[string]string // on the default branch, by path
 
 	// These are all oldest first.
 	prs, issues []*PR
@@ -30,7 +30,7 @@ func (f *Forge) Repo(path string) *Repo {
 	defer f.lock()()
 	if f.findRepo(path) == nil {
 		f.repos[strings.ToLower(path)] = &Repo{
-			forge: f, id: f.nextID(), path: path, files: map[string]file{},
+			forge: f, id: f.nextID(), path: path, files: map[string]string{},
 			writers: map[string]bool{Me: true, Writer: true, OtherWriter: true},
 		}
 	}

@@ -61,16 +61,14 @@ func restIssues(items []*PR, author string) reply {
 }
 
 func restContents(repo *Repo, path string) reply {
-	f, found := repo.files[path]
+	content, found := repo.files[path]
 	switch {
 	case repo.hasDirectory(path):
 		return reply{status: http.StatusOK, body: []map[string]string{{"type": "file"}}}
 	case !found:
 		return failure(http.StatusNotFound, "Not Found")
-	case f.symlink:
-		return reply{status: http.StatusOK, body: map[string]any{"type": "symlink", "size": len(f.content), "target": f.content}}
 	default:
-		return reply{status: http.StatusOK, body: map[string]any{"type": "file", "size": len(f.content), "content": []byte(f.content)}}
+		return reply{status: http.StatusOK, body: map[string]any{"type": "file", "size": len(content), "content": []byte(content)}}
 	}
 }
 

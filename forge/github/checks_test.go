@@ -2,6 +2,7 @@ package github_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,8 +54,10 @@ func TestJobsWithOneName(t *testing.T) {
 		run(t, "a later pass beside one "+string(state), 1, func(w *world) {
 			w.prs[0].Check(job("test", state))
 			time.Sleep(time.Minute)
-			w.prs[0].CheckNamesake(job("test", forge.CheckPassed))
-			w.expect("CI", w.status().CI(), state)
+			w.prs[0].Check(job("namesake", forge.CheckPassed))
+			w.rewrite(func(_, reply string) string { return strings.ReplaceAll(reply, "namesake", "test") })
+			got := w.status()
+			w.expect("CI, checks", []any{got.CI(), len(got.Checks)}, []any{state, 1})
 		})
 	}
 	run(t, "a rerun passes, whatever other jobs do", 1, func(w *world) {
@@ -72,8 +75,15 @@ func TestJobsWithOneName(t *testing.T) {
 func TestChecksAreThoseOfTheHead(t *testing.T) {
 	run(t, "when the list of commits lags", 1, func(w *world) {
 		w.prs[0].Check(job("test", forge.CheckPassed))
-		w.prs[0].Push()
-		w.prs[0].LagCommits()
+		var before string
+		w.rewrite(func(_, reply string) string { before = reply; return reply })
+		old, head := w.status().HeadCommit, w.prs[0].Push()
+		w.rewrite(func(request, reply string) string {
+			if strings.Contains(request, "query Statuses") {
+				return strings.Replace(before, `"headRefOid":"`+old, `"headRefOid":"`+head, 1)
+			}
+			return reply
+		})
 		w.expect("CI after the push", w.status().CI(), forge.CheckNone)
 		w.prs[0].Check(job("test", forge.CheckFailed))
 		w.expect("CI", w.status().CI(), forge.CheckFailed)

@@ -2,7 +2,10 @@ package github_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -27,10 +30,11 @@ func TestContract(t *testing.T) {
 // world has pull requests in ten repositories, and a fake clock.
 type world struct {
 	*testing.T
-	fake   *forgetest.Forge
-	client forge.Client
-	prs    []*forgetest.PR
-	refs   []forge.Ref
+	fake    *forgetest.Forge
+	network *forgetest.Network
+	client  forge.Client
+	prs     []*forgetest.PR
+	refs    []forge.Ref
 }
 
 func run(t *testing.T, name string, prs int, test func(*world)) {
@@ -39,8 +43,9 @@ func run(t *testing.T, name string, prs int, test func(*world)) {
 		synctest.Test(t, func(t *testing.T) {
 			w := &world{T: t, fake: forgetest.GitHub(t, "https://github.com")}
 			server := forge.Server{Kind: github.Provider().Kind, URL: w.fake.URL()}
+			w.network = forgetest.NewNetwork(w.fake)
 			var err error
-			if w.client, err = forgetest.NewNetwork(w.fake).Registry(github.Provider()).Client(server); err != nil {
+			if w.client, err = w.network.Registry(github.Provider()).Client(server); err != nil {
 				t.Fatal(err)
 			}
 			for i := range prs {
@@ -59,6 +64,16 @@ func (w *world) statuses() []forge.Result[forge.Status] {
 
 func (w *world) feedback() []forge.Result[forge.Feedback] {
 	return w.client.Feedback(w.Context(), w.refs)
+}
+
+// rewrite changes each reply, for what the real GitHub does and the fake does not.
+func (w *world) rewrite(change func(request, reply string) string) {
+	w.network.Rewrite(func(resp *http.Response) {
+		sent, _ := resp.Request.GetBody() // Both bodies are in memory.
+		request, _ := io.ReadAll(sent)
+		reply, _ := io.ReadAll(resp.Body)
+		resp.Body = io.NopCloser(strings.NewReader(change(string(request), string(reply))))
+	})
 }
 
 func (w *world) expect(what string, got, want any) {

@@ -42,18 +42,32 @@ func TestContributorFromAFork(t *testing.T) {
 	})
 }
 
+// refuse answers each query that has the text with one error.
+func (w *world) refuse(text, problem string) {
+	w.rewrite(func(request, reply string) string {
+		if strings.Contains(request, text) {
+			return `{"errors": [` + problem + `]}`
+		}
+		return reply
+	})
+}
+
+func (w *world) denyScope(field string) {
+	w.refuse(field, `{"type": "INSUFFICIENT_SCOPES", "message": "The '`+field+`' field requires one of the following scopes: ['read:org']"}`)
+}
+
 func TestRefusalsInsideA200(t *testing.T) {
 	run(t, "a token that may not read teams", 1, func(w *world) {
-		w.fake.DenyScope("Team.combinedSlug")
+		w.denyScope("combinedSlug")
 		w.prs[0].RequestReview("acme/core")
 		w.expect("awaiting", w.status().Awaiting(), "[team]")
 	})
 	run(t, "a token that may not read what is needed", 1, func(w *world) {
-		w.fake.DenyScope("PullRequest.title")
+		w.denyScope("title")
 		w.expect("failures", failures(w.statuses()), kinds{forge.Forbidden: 1})
 	})
 	run(t, "a timeout halves the batch", 50, func(w *world) {
-		w.fake.TimeOutOver(25)
+		w.refuse("item25:", `{"message": "Something went wrong while executing your query. This may be the result of a timeout."}`)
 		w.expect("failures", failures(w.statuses()), kinds{})
 		w.expect("requests, with the probe", w.fake.Stats().Requests, 4)
 	})

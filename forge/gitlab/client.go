@@ -151,9 +151,7 @@ func (c *client) explain(e graphError) error {
 	return err
 }
 
-func (c *client) nonsense(what string) error {
-	return &forge.Error{Message: c.conn.Server().Host() + " sent " + what}
-}
+func (c *client) nonsense(what string) error { return c.rest().Nonsense(what) }
 
 // localID strips a global ID of its class, which changes when a note gets a reply.
 func localID(global string) string { return global[strings.LastIndex(global, "/")+1:] }
