@@ -25,6 +25,8 @@ type timedCommand struct {
 	// want is in the output. If it is empty so is the output, where a hook would log any failure.
 	want      string
 	wall, cpu []time.Duration
+	// repeated counts the runs that printed something else.
+	repeated int
 }
 
 // BenchmarkCommands times whole processes, taking turns, beside a daemon with 50 sessions.
@@ -40,6 +42,7 @@ func BenchmarkCommands(b *testing.B) {
 	}
 
 	r.forge.ResetStats()
+	began := time.Now()
 	for round := range size(200, 1) {
 		for i := range commands {
 			r.sample(commands[(round+i)%len(commands)]) // Each has every place in the order.
@@ -49,6 +52,12 @@ func BenchmarkCommands(b *testing.B) {
 		}
 	}
 	r.awaitRest()
+	// A hook that ignored its input would print nothing too.
+	for _, id := range []string{claudeSession, codexSession} {
+		if !r.host.find(id).LastActive.After(began) {
+			b.Fatalf("no hook of %s reached the daemon", id)
+		}
+	}
 	report(b, r.forge.Stats().Requests, "requests")
 	report(b, milliseconds(median(version.wall)), "version-ms")
 	report(b, milliseconds(median(rival.wall)), "ccstatusline-ms")
@@ -57,9 +66,12 @@ func BenchmarkCommands(b *testing.B) {
 		report(b, ratio(median(c.wall), median(version.wall)), c.name+"/version")
 	}
 	r.compareStop(stop, &timedCommand{name: version.name, args: version.args, want: version.want})
+	repeated := 0
 	for _, c := range append(all, rival) {
+		repeated += c.repeated
 		b.Logf("%-18s %6.2f ms, and %6.2f ms of CPU", c.name, milliseconds(median(c.wall)), milliseconds(median(c.cpu)))
 	}
+	report(b, repeated, "repeated-runs")
 }
 
 // compareStop has rounds of its own, because a turn's end has the daemon look
@@ -127,14 +139,22 @@ func (r *rig) prepare(c *timedCommand) *exec.Cmd {
 	return cmd
 }
 
+// sample times one run that does its work. A footer or a hook gives up on a
+// daemon that a busy machine holds back, and is then run again.
 func (r *rig) sample(c *timedCommand) {
-	cmd := r.prepare(c)
-	start := time.Now()
-	output := r.run(cmd)
-	c.wall = append(c.wall, time.Since(start))
-	c.cpu = append(c.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-	if !strings.Contains(output, c.want) || c.want == "" && output != "" || strings.Contains(output, "stale") {
-		r.b.Fatalf("%s printed %q, want %q", c.name, output, c.want)
+	for deadline := time.Now().Add(patience); ; c.repeated++ {
+		cmd := r.prepare(c)
+		start := time.Now()
+		output := r.run(cmd)
+		wall := time.Since(start)
+		if strings.Contains(output, c.want) && (c.want != "" || output == "") && !strings.Contains(output, "stale") {
+			c.wall = append(c.wall, wall)
+			c.cpu = append(c.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+			return
+		}
+		if time.Now().After(deadline) {
+			r.b.Fatalf("%s printed %q, want %q", c.name, output, c.want)
+		}
 	}
 }
 

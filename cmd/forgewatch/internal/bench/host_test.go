@@ -53,6 +53,14 @@ func (h *host) session(id string) *rpc.HostSession {
 	return nil
 }
 
+// find returns a session as the daemon knows it.
+func (h *host) find(id string) rpc.Session {
+	h.b.Helper()
+	session, err := h.FindSession(h.b.Context(), id)
+	must(h.b, err)
+	return session
+}
+
 func (h *host) open(id, directory string, targets []string) {
 	const title = "Make uploads survive a slow network"
 	h.sessions.Store(id, rpc.HostSession{Directory: directory, Title: title})

@@ -51,7 +51,8 @@ func BenchmarkScale(b *testing.B) {
 
 	watches := []func() time.Duration{small.watcher(), large.watcher()}
 	var latencies [2][]time.Duration
-	for goal := large.forge.polled.Load() + int64(len(large.prs)); large.forge.polled.Load() < goal; time.Sleep(2 * time.Millisecond) {
+	goal := large.forge.polled.Load() + int64(len(large.prs))
+	for ; len(latencies[0]) == 0 || large.forge.polled.Load() < goal; time.Sleep(2 * time.Millisecond) {
 		if len(latencies[0]) > int(patience/time.Millisecond) {
 			b.Fatal("the polls have stopped")
 		}

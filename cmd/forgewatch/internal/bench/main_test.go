@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +62,9 @@ func size[T any](full, short T) T {
 
 // report adds a figure. A benchmark is one whole experiment, so its own time means nothing.
 func report[T ~int | ~int64 | ~float64](b *testing.B, figure T, unit string) {
+	if f := float64(figure); math.IsNaN(f) || math.IsInf(f, 0) {
+		b.Fatalf("%s is %v: nothing was measured to divide by", unit, f)
+	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(figure), unit)
 }

@@ -118,9 +118,7 @@ func (r *rig) load(sessions, each int) *rig {
 	}
 	eventually(r.b, "every status", func() bool {
 		for i := range sessions {
-			session, err := r.host.FindSession(r.b.Context(), sessionID(i))
-			must(r.b, err)
-			if strings.Count(toJSON(r.b, session.Snapshot.Requests), `"checks":"passed"`) != each {
+			if strings.Count(toJSON(r.b, r.host.find(sessionID(i)).Snapshot.Requests), `"checks":"passed"`) != each {
 				return false
 			}
 		}
