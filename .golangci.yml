@@ -130,7 +130,7 @@ linters:
               desc: a plugin reaches the rules through rpc
         examples:
           list-mode: lax
-          files: ["${base-path}/examples/**", "!${base-path}/examples/demo/**", "!$test"]
+          files: ["${base-path}/examples/**", "!${base-path}/examples/demo/**", "!${base-path}/examples/internal/**", "!$test"]
           allow:
             - github.com/forgewatch/forgewatch/rpc$
           deny:
