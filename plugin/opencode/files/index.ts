@@ -11,6 +11,7 @@ import { importOldRecords } from "./server/import.ts"
 import { relay } from "./server/relay.ts"
 import { Reporter } from "./server/reporter.ts"
 import { reportCommands } from "./server/shell.ts"
+import { Wakes } from "./server/wakes.ts"
 
 /** How long loading waits for the daemon, so that the first prompt has the tools. */
 const loadMs = 2_000
@@ -27,7 +28,7 @@ export default {
       options: ctx.options,
     })
     const reporter = new Reporter(ctx, daemon)
-    const wakes = new Set<string>()
+    const wakes = await Wakes.load(ctx)
 
     const emit = await relay(ctx, daemon, reporter)
     const setTools = await offerTools(ctx, daemon, reporter)

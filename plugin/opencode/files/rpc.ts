@@ -2,7 +2,7 @@
 // plugins reach the daemon.
 import type { Notifications } from "./protocol.ts"
 
-/** Callers of the plugin that first had this ID depend on it, and its storage is kept under it. */
+/** The ID of the older plugin: its callers depend on it, and its storage is kept under it. */
 export const id = "opencode-forge-session-title"
 
 /** Whether a directory's plugin can reach the daemon. An unloaded one returns at the next call. */

@@ -1,12 +1,13 @@
 import type { Plugin } from "@opencode/plugin"
 import { reason } from "../protocol.ts"
 import type { Reporter } from "./reporter.ts"
+import type { Wakes } from "./wakes.ts"
 
 /** Turns OpenCode's events into session updates until signal aborts. */
 export async function followEvents(
   ctx: Plugin.Context,
   reporter: Reporter,
-  wakes: Set<string>,
+  wakes: Wakes,
   signal: AbortSignal,
 ): Promise<void> {
   // Synthetic messages bypass the hook. A prompt counts only once it is delivered: until
@@ -23,7 +24,7 @@ export async function followEvents(
 }
 
 /** The IDs of the messages that OpenCode has yet to give the model. */
-type Queued = { prompts: Set<string>; wakes: Set<string> }
+type Queued = { prompts: Set<string>; wakes: Wakes }
 
 async function follow(ctx: Plugin.Context, reporter: Reporter, { prompts, wakes }: Queued, signal: AbortSignal): Promise<void> {
   const { directory } = ctx.location
@@ -40,7 +41,7 @@ async function follow(ctx: Plugin.Context, reporter: Reporter, { prompts, wakes 
         void reporter.report({ sessionID: data.sessionID, event: "turnEnded" })
         break
       case "session.inbox.delivered":
-        if (wakes.delete(data.inboxID)) {
+        if (wakes.take(data.inboxID)) {
           void reporter.report({ sessionID: data.sessionID, event: "woken", deliveryID: data.inboxID, directory })
         } else if (prompts.delete(data.inboxID)) {
           void reporter.report({ sessionID: data.sessionID, event: "prompted" })

@@ -1,5 +1,6 @@
 import type { Plugin } from "@opencode/plugin"
 import type { HostMethods, Session } from "../protocol.ts"
+import type { Wakes } from "./wakes.ts"
 
 /** Gives null only for a session that is gone, since the daemon then drops its messages. */
 export async function readSession(ctx: Plugin.Context, sessionID: string): Promise<Session | null> {
@@ -13,7 +14,7 @@ export async function readSession(ctx: Plugin.Context, sessionID: string): Promi
 }
 
 /** Serves the daemon's calls. The ID of each message that is to start a turn is added to wakes. */
-export function hostMethods(ctx: Plugin.Context, wakes: Set<string>): HostMethods {
+export function hostMethods(ctx: Plugin.Context, wakes: Wakes): HostMethods {
   return {
     "host/session": ({ sessionID }) => readSession(ctx, sessionID),
 
@@ -23,7 +24,7 @@ export function hostMethods(ctx: Plugin.Context, wakes: Set<string>): HostMethod
     },
 
     async "host/deliver"({ sessionID, id, text, summary, resume }) {
-      if (resume) wakes.add(id)
+      if (resume) await wakes.add(id)
       // OpenCode drops a repeated ID. "queue" lets the current answer finish, but always gets a
       // turn of its own; so a message that must start none goes as "steer", with the next request.
       await ctx.session.synthetic({ sessionID, id, text, description: summary, resume, delivery: resume ? "queue" : "steer" })
