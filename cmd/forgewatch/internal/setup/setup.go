@@ -92,7 +92,7 @@ func (s *Setup) installHosts(ctx context.Context) error {
 	}
 	if len(failures) == 0 {
 		s.report.Warnings = append(s.report.Warnings, fmt.Sprintf(
-			"no agent host was found; install one and run setup again, or name it: `forgewatch setup %s`", strings.Join(names, "|")))
+			"no agent host was found; install one and run setup again, or name it with `forgewatch setup HOST`; choose from: %s", strings.Join(names, ", ")))
 	}
 	s.advise("In a checkout with a pull request, `forgewatch status` shows that your forge login works.")
 	return errors.Join(failures...)
