@@ -21,6 +21,8 @@ const (
 	shortestSweep = 30 * time.Minute
 	// maxFailedLookups is how often a permission lookup fails before the item is held.
 	maxFailedLookups = 3
+
+	tooManyComments = "has more comments than forgewatch reads. New ones are still sent, but the oldest are not looked at."
 )
 
 // errUnjudged has the comments read again soon, without being shown as a failure.
@@ -172,7 +174,10 @@ func (s *Service) recordComments(v *view, t *trackedTarget, read *reading, now t
 			s.notify(v, Notice{Variant: "info", Message: "A comment on " + t.ref.Short() + " " + word + " this session's feedback."})
 		}
 	}
-	t.commentsRead = now
+	if read.feedback.Truncated && !t.truncated {
+		s.notify(v, Notice{Variant: "warning", Message: t.ref.Short() + " " + tooManyComments})
+	}
+	t.commentsRead, t.truncated = now, read.feedback.Truncated
 	for login, failure := range givenUp {
 		delete(t.failedLookups, login)
 		if !slices.ContainsFunc(changed, func(item feedback.Item) bool { return item.State == feedback.Held }) {

@@ -137,6 +137,9 @@ func TestPastTheLimitNewCommentsAreStillHeard(t *testing.T) {
 		text := w.heard()
 		w.contains(text, "a verdict", "a finding", "a comment")
 		w.lacks(text, "\nold\n")
+		warnings := w.host.noticesOf("warning")
+		w.equal("warnings", len(warnings), 1)
+		w.contains(warnings[0].Message, "more comments than forgewatch reads")
 	})
 }
 

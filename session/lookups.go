@@ -37,7 +37,7 @@ func branchServer(branch forge.Branch) forge.Server { return branch.Head.Server 
 func serverRules[K any](s *Service, server func(K) forge.Server, maxBatch int, keepOvertaken bool) schedule.Rules[K] {
 	return schedule.Rules[K]{
 		Group:         func(key K) string { return server(key).Kind.Name + " " + server(key).URL },
-		Slowdown:      func(key K) int { return s.forges.Quota(server(key)).Slowdown() },
+		Quota:         func(key K) forge.Quota { return s.forges.Quota(server(key)) },
 		MaxBatch:      maxBatch,
 		KeepOvertaken: keepOvertaken,
 	}

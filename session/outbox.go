@@ -95,10 +95,12 @@ func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey]
 		if item.State == feedback.Waiting && off[item.Kind] && !item.Released {
 			item = item.Becomes(feedback.Dropped, feedback.ReasonOff, now)
 		}
-		items[i] = item
+		if item != items[i] {
+			items[i] = item
+			tx.PutItems(c.ID, item)
+		}
 	}
 	tx.DeleteMessage(c.ID)
-	tx.PutItems(c.ID, items...)
 	due, _ := c.due(items, settings, now)
 	if len(due) == 0 {
 		return store.Message{}, nil
@@ -109,10 +111,13 @@ func (c *conversation) freeze(tx *store.Tx, settings Settings, jobs map[itemKey]
 	for i := range carried {
 		carried[i].Message = message.ID
 	}
-	for i := range rest {
-		rest[i].Ripe = true
+	tx.PutItems(c.ID, carried...)
+	for _, item := range rest {
+		if !item.Ripe {
+			item.Ripe = true
+			tx.PutItems(c.ID, item)
+		}
 	}
-	tx.PutItems(c.ID, slices.Concat(carried, rest)...)
 	return message, carried
 }
 

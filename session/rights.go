@@ -49,12 +49,6 @@ func (c *conversation) trustedTargets() []turn.Target {
 	return c.turnTargets()
 }
 
-// parser reads URLs as a session's targets are read. Workers may use it.
-func (s *Service) parser(v *view) func(string) (forge.Ref, error) {
-	hints := s.options[v.place()].Hints
-	return func(url string) (forge.Ref, error) { return s.forges.Parse(url, hints) }
-}
-
 func (s *Service) rights(v *view) write.Rights {
 	c, parse := v.conversation, s.parser(v)
 	refs := func(targets []turn.Target) (refs []forge.Ref) {

@@ -61,7 +61,7 @@ func (s *Service) planTargets(v *view, change target.Change) (target.Outcome, er
 	c := v.conversation
 	s.resolveTargets(v)
 	return target.Apply(c.targetList(), change, func(url string) (forge.Ref, error) {
-		ref, err := s.parse(v, url)
+		ref, err := s.parser(v)(url)
 		// A target keeps the URL it was stored under, even if a server's address has since been configured otherwise.
 		if i := slices.IndexFunc(c.targets, func(t *trackedTarget) bool { return t.ref == ref }); err == nil && i >= 0 {
 			ref.URL = c.targets[i].URL

@@ -78,6 +78,8 @@ type trackedTarget struct {
 	// fingerprint is the one that the comments were last asked for at.
 	fingerprint  string
 	commentsRead time.Time
+	// truncated says that the last reading left out the oldest comments.
+	truncated bool
 	// failedLookups counts, by login, the permission lookups that failed in a row.
 	failedLookups map[string]int
 }
@@ -155,19 +157,22 @@ func (s *Service) resolveTargets(v *view) {
 	if v.conversation == nil {
 		return
 	}
+	parse := s.parser(v)
 	for _, t := range v.conversation.targets {
 		// A URL that no longer parses keeps its last reading.
-		if ref, err := s.parse(v, t.URL); err == nil {
+		if ref, err := parse(t.URL); err == nil {
 			t.ref = ref
 		}
 		if t.issue = (forge.Ref{}); t.IssueURL != "" {
-			t.issue, _ = s.parse(v, t.IssueURL)
+			t.issue, _ = parse(t.IssueURL)
 		}
 	}
 }
 
-func (s *Service) parse(v *view, url string) (forge.Ref, error) {
-	return s.forges.Parse(url, s.options[v.place()].Hints)
+// parser reads URLs as a view's targets are read. Workers may use it.
+func (s *Service) parser(v *view) func(string) (forge.Ref, error) {
+	hints := s.options[v.place()].Hints
+	return func(url string) (forge.Ref, error) { return s.forges.Parse(url, hints) }
 }
 
 func (s *Service) settingsOf(v *view) Settings { return s.settings.with(s.options[v.place()]) }

@@ -67,13 +67,13 @@ func (s *Service) listeningNotes(ref forge.Ref) []string {
 		return []string{"It is an issue, and issues send no feedback."}
 	}
 	var notes []string
-	targeted := false
+	targeted, truncated := false, false
 	for _, v := range s.views {
 		if v.conversation == nil {
 			continue
 		}
 		if t := v.conversation.target(ref.URL); t != nil {
-			targeted = true
+			targeted, truncated = true, truncated || t.truncated
 			if reason := s.whyDeaf(v, t); reason != "" {
 				notes = append(notes, fmt.Sprintf("Session %s does not hear new comments: %s.", v.key.session, reason))
 			}
@@ -82,7 +82,9 @@ func (s *Service) listeningNotes(ref forge.Ref) []string {
 	if !targeted {
 		return []string{"No session has it as a target, and only targets send feedback."}
 	}
-	slices.Sort(notes)
+	if slices.Sort(notes); truncated {
+		notes = append(notes, "It "+tooManyComments)
+	}
 	return notes
 }
 

@@ -29,25 +29,31 @@ func (t *Table[K, V, W]) Take(now time.Time) []*Batch[K] {
 	for _, g := range t.groups {
 		for _, l := range []*lane[K]{&g.urgent, &g.background} {
 			for l.flying < l.width && len(l.ready) > 0 {
-				batches = append(batches, t.board(l, l == &g.urgent))
+				if batch := t.board(l, l == &g.urgent, now); len(batch.Keys) > 0 {
+					l.flying++
+					batches = append(batches, batch)
+				}
 			}
 		}
 	}
 	return batches
 }
 
-func (t *Table[K, V, W]) board(l *lane[K], urgent bool) *Batch[K] {
+func (t *Table[K, V, W]) board(l *lane[K], urgent bool, now time.Time) *Batch[K] {
 	batch := &Batch[K]{Began: t.marks.Next(), Urgent: urgent, Cancel: func() {}, lane: l}
 	for key := range l.ready {
 		if len(batch.Keys) == t.rules.MaxBatch {
 			break
+		}
+		if t.putOff(t.rows[key], now) {
+			t.plan(t.rows[key])
+			continue
 		}
 		delete(l.ready, key)
 		t.rows[key].flight = batch
 		batch.Keys = append(batch.Keys, key)
 	}
 	batch.wanted = len(batch.Keys)
-	l.flying++
 	return batch
 }
 

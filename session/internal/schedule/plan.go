@@ -36,11 +36,26 @@ func (t *Table[K, V, W]) plan(r *row[K, V, W]) {
 	case r.Err != nil && need.Retry > 0:
 		t.agenda.Set(r.key, r.retryAt(need.Retry))
 	case r.Err == nil && need.Every > 0:
-		if t.rules.Slowdown != nil {
-			need.Every *= time.Duration(t.rules.Slowdown(r.key))
-		}
-		t.agenda.Set(r.key, r.group.nextPoll(r.Finished, need.Every))
+		t.agenda.Set(r.key, t.pollAt(r, need.Every))
 	}
+}
+
+func (t *Table[K, V, W]) pollAt(r *row[K, V, W], every time.Duration) time.Time {
+	usual := r.group.nextPoll(r.Finished, every)
+	if t.rules.Quota == nil {
+		return usual
+	}
+	quota := t.rules.Quota(r.key)
+	if !quota.Reset.After(usual) {
+		return usual
+	}
+	return Earliest(r.group.nextPoll(r.Finished, every*time.Duration(quota.Slowdown())), r.group.nextPoll(quota.Reset, every))
+}
+
+// putOff reports whether a row is only polled, and the quota has shrunk too far since it was planned.
+func (t *Table[K, V, W]) putOff(r *row[K, V, W], now time.Time) bool {
+	need := r.need()
+	return r.Answers(need.After) && r.Err == nil && need.Every > 0 && t.pollAt(r, need.Every).After(now)
 }
 
 func (t *Table[K, V, W]) unplan(r *row[K, V, W]) {

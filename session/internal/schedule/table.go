@@ -2,6 +2,8 @@ package schedule
 
 import (
 	"time"
+
+	"github.com/forgewatch/forgewatch/forge"
 )
 
 // Mark is a generation: a point in the order of events. A lookup answers a
@@ -51,8 +53,8 @@ type Rules[K any] struct {
 	// Group names the server of a key. Keys of one group are polled together.
 	Group    func(K) string
 	MaxBatch int
-	// Slowdown multiplies a key's polling interval. Optional.
-	Slowdown func(K) int
+	// Quota returns what is left on a key's server, which may slow its polls until the reset. Optional.
+	Quota func(K) forge.Quota
 	// KeepOvertaken lets a lookup finish although a later one is wanted. It suits
 	// results that are still true, and slow lookups that would otherwise starve.
 	KeepOvertaken bool

@@ -78,8 +78,8 @@ func TestKeysOfAServerFallDueTogether(t *testing.T) {
 }
 
 func TestInterval(t *testing.T) {
-	slowdown := 1
-	r := newRig(t, Rules[string]{Slowdown: func(string) int { return slowdown }})
+	quota := forge.Quota{Limit: 100, Remaining: 100, Reset: at(3600)}
+	r := newRig(t, Rules[string]{Quota: func(string) forge.Quota { return quota }})
 	r.Follow(1, "a", Need{}, at(0))
 	r.run(at(0), "a", nil)
 	if r.Busy() {
@@ -92,8 +92,8 @@ func TestInterval(t *testing.T) {
 	r.expectWait(at(0), 15*time.Second, 15*time.Second)
 	r.Prune(3)
 	r.expectWait(at(0), time.Minute, time.Minute)
-	slowdown = 4
-	r.run(at(60), "a", nil)
+	quota.Remaining = 25
+	r.take(at(60), "")
 	r.expectWait(at(0), 4*time.Minute, 4*time.Minute)
 }
 
