@@ -19,7 +19,8 @@ func (e *event) handover() note { return noteOn(e.call.Dialer.Paths, e.SessionID
 // missedTurn holds what began the turn, until the daemon has been told.
 func (e *event) missedTurn() note { return noteOn(e.call.Dialer.Paths, e.SessionID, "turn") }
 
-// scheduled holds a digest of each prompt that the agent scheduled. It outlasts the session, which may be resumed with its schedules.
+// scheduled holds a digest of each prompt that the agent scheduled. It outlasts
+// the session, which may be resumed with its schedules.
 func (e *event) scheduled() note { return noteOn(e.call.Dialer.Paths, e.SessionID, "scheduled") }
 
 // shownTitle holds the title that Claude Code shows, which hooks are told only if it was set by name.

@@ -42,15 +42,6 @@ func installPlugin(ctx context.Context, env plugin.Environment) (plugin.Report, 
 	return i.Report, err
 }
 
-func removePlugin(ctx context.Context, env plugin.Environment) (plugin.Report, error) {
-	i, err := newInstaller(env)
-	if err != nil {
-		return plugin.Report{}, err
-	}
-	err = i.remove(ctx)
-	return i.Report, err
-}
-
 func (i *installer) install(ctx context.Context) error {
 	config, err := i.readConfig()
 	if err != nil {
@@ -101,60 +92,6 @@ func (i *installer) addMarketplace(ctx context.Context, config *configfile.File)
 		}
 	}
 	return i.Run(ctx, program, "plugin", "marketplace", "add", i.marketplaceDir())
-}
-
-func (i *installer) remove(ctx context.Context) error {
-	config, err := i.readConfig()
-	if err != nil {
-		if _, absent := os.Stat(i.marketplaceDir()); absent != nil {
-			return nil // Nothing was installed, so the file is not setup's concern.
-		}
-		return err
-	}
-	if found(i.Environment) {
-		err = i.unregister(ctx, config)
-	} else {
-		err = i.editConfig(i.deleteEntries)
-	}
-	if err != nil {
-		return err
-	}
-	if err := i.editConfig(i.removeFooter); err != nil {
-		return err
-	}
-	removed, err := i.RemoveFolder(i.marketplaceDir())
-	if removed && !i.DryRun {
-		_ = os.Remove(filepath.Dir(i.marketplaceDir())) // It stays while another home uses it.
-	}
-	return err
-}
-
-func (i *installer) unregister(ctx context.Context, config *configfile.File) error {
-	if config.Get("plugins", pluginID) != nil {
-		if err := i.Run(ctx, program, "plugin", "remove", pluginID); err != nil {
-			return err
-		}
-	}
-	if config.Get("marketplaces", ourName) != nil {
-		if err := i.Run(ctx, program, "plugin", "marketplace", "remove", ourName); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// deleteEntries does to config.toml what Codex's commands would, once Codex itself is gone.
-func (i *installer) deleteEntries(config *configfile.File) (what string) {
-	for _, entry := range [][2]string{{"plugins", pluginID}, {"marketplaces", ourName}} {
-		switch name, key := entry[0], entry[1]; {
-		case config.Get(name, key) == nil:
-		case config.Delete(name, key):
-			what = "take out the plugin"
-		default:
-			i.warn(fmt.Sprintf("%s is not on PATH; remove %s.%q from %s yourself", program, name, key, i.configPath()))
-		}
-	}
-	return what
 }
 
 // marketplaceDir is one for each home, since the plugin names its home.
