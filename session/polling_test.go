@@ -170,11 +170,11 @@ func TestASweepThatWasPlannedEarlierWaitsForTheQuota(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.openMany(50, time.Millisecond)
 		w.pass(sweep - poll - time.Minute)
-		w.forge.SetQuota(1510, 10*time.Minute)
+		w.forge.SetQuota(1400, 10*time.Minute)
 		w.forge.ResetStats()
 		w.pass(10*time.Minute - time.Second)
-		if points := w.forge.Stats().Points; points > 20 {
-			t.Errorf("took %d points, want the sweep of 25 to stop once 30%% is left", points)
+		if points := w.forge.Stats().Points; points > 8 {
+			t.Errorf("took %d points, want two polls at most, and no sweep", points)
 		}
 		w.pass(poll)
 		w.equal("polls after the reset", w.requestsIn(4*poll), 4)
