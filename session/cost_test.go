@@ -108,7 +108,9 @@ func TestCostOfWaitingForAComment(t *testing.T) {
 func TestCostOfThirtyDays(t *testing.T) {
 	inWorld(t, func(w *world) {
 		var goroutines, kibibytes, items []int
+		w.open() // This one is polled throughout.
 		for today := range 36 {
+			w.host.event("s", "prompted")
 			w.workForADay(today)
 			info, err := os.Stat(w.database)
 			w.must(err)
