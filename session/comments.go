@@ -22,7 +22,7 @@ const (
 	// maxFailedLookups is how often a permission lookup fails before the item is held.
 	maxFailedLookups = 3
 
-	tooManyComments = "has more comments than forgewatch reads. New ones are still sent, but the oldest are not looked at."
+	tooManyComments = "has more comments than forgewatch reads. The oldest comments and threads are left out, with any reply in those threads."
 )
 
 // errUnjudged has the comments read again soon, without being shown as a failure.
