@@ -85,9 +85,7 @@ func (f *Folder) replace(root *os.Root, name, old, content string) error {
 		return err
 	}
 	defer func() { _ = root.Remove(temporary) }() // already gone after the rename
-	if owner, ok := info.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(int(owner.Uid), int(owner.Gid)) // as far as this user may
-	}
+	keepOwner(file, info)
 	_, err = file.WriteString(content)
 	if err := errors.Join(err, file.Chmod(info.Mode()), file.Sync(), file.Close()); err != nil {
 		return err
