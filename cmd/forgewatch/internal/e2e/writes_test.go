@@ -93,7 +93,8 @@ func (w writer) run() {
 		t.Errorf("with nothing configured, the model is offered %q", got)
 	}
 
-	w.write("tasks/.keep", "")
+	task := "---\r\ntask_identifier: retry\r\nref: " + other.URL() + "\r\n"
+	w.write("tasks/Retry.md", task+"---\r\nDo it.\r\n")
 	w.configure(object{
 		"ownComments": "all", "tasks": object{"dir": w.path("tasks")},
 		"writes": object{"claimed": []string{"May reply and label."}, "repository": []string{"May file issues."}},
@@ -139,7 +140,12 @@ func (w writer) run() {
 	w.finish(func() { pr.Comment(forgetest.Writer, "Thank you.") })
 	turn = w.model.takeOver("label the other", func() { w.enter("label the other") })
 	turn.call("update_labels", label(other))
+	turn.call("report_task_result", object{"task": "retry", "frontmatter": object{"status": "completed"}, "body": "Labelled."})
 	w.finish(turn.end)
+	reported, err := os.ReadFile(w.path("tasks/Retry.md"))
+	if must(t, err); string(reported) != task+"status: completed\r\n---\r\nDo it.\r\n\r\n## Result\r\n\r\nLabelled.\r\n" {
+		t.Errorf("the task file holds %q", reported)
+	}
 	for _, each := range []*forgetest.PR{pr, other} {
 		if got := each.Labels(); !slices.Equal(got, []string{"sev/2"}) {
 			t.Errorf("%s has the labels %q", each.URL(), got)
